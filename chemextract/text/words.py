@@ -1,0 +1,24 @@
+"""Words: the stretches of text that a segmenter cuts into units."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+# U+3000 is the last white-space character; `take` clips everything above it to the final entry.
+_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])
+
+
+def code_points(text: str) -> NDArray[np.uint32]:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def split_words(text: str, language: str = "en") -> tuple[list[str], NDArray[np.int64]]:
+    """The words of the untouched text, and the offset at which each starts.
+
+    English is cut at white space only: any symbol may be part of a chemical name.
+    """
+    if language == "ja":
+        from chemextract.text import japanese
+
+        return japanese.split_words(text)
+    space = _IS_SPACE.take(code_points(" " + text), mode="clip")
+    return text.split(), np.flatnonzero(space[:-1] > space[1:])
