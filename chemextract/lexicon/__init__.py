@@ -1,0 +1,1 @@
+"""Lists of names: the public sources, users' vocabularies and a compact index."""
