@@ -1,11 +1,19 @@
-"""The rows of the subword study, by name."""
+"""The rows of the subword study by name, and learning the segmenter of one."""
 
 import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 from ml_collections import ConfigDict
 
-from chemextract.errors import UsageError
+from chemextract import subwords
+from chemextract.document import Document
+from chemextract.errors import InputError, UsageError
+from chemextract.experiments.corpora import data_path
+from chemextract.formats.source import open_source
+from chemextract.lexicon import sources
 from chemextract.subwords import LEARNED, RULES
+from chemextract.subwords.dictionary import with_symbols
 
 
 def subword_config(row: str = "runs") -> ConfigDict:
@@ -28,3 +36,36 @@ def subword_config(row: str = "runs") -> ConfigDict:
     # Any Hugging Face tokenizer.json, used as it is instead of learning one.
     config.path = ""
     return config
+
+
+def segment_config(row: str = "bpe-dict-32k") -> ConfigDict:
+    """The config of `chemextract segment`."""
+    config = ConfigDict()
+    config.subwords = subword_config(row)
+    # Corpora to learn from, by name or path, with commas between.
+    config.train = "chemdner:train"
+    config.data_dir = ""
+    return config
+
+
+def learn_segmenter(
+    config: ConfigDict, documents: Sequence[Document], data_dir: str = ""
+) -> subwords.Segmenter:
+    """`subwords.learn` with the dictionary that `config` names, read only if the method asks."""
+    return subwords.learn(config, documents, dictionary_names(config.lexicon, data_dir))
+
+
+def dictionary_names(lexicon: str, data_dir: str = "") -> Iterator[str]:
+    """The lines of the file `lexicon` as they stand, or else PubChem's and ChEBI's names."""
+    if not lexicon:
+        folder = data_path("lexicons", data_dir)
+        yield from with_symbols(n for k in ("pubchem", "chebi") for n in sources.names(k, folder))
+        return
+    try:
+        with open_source(Path(lexicon).expanduser()) as source:
+            names = [name for _, line in source.lines() if (name := line.strip())]
+    except InputError as error:
+        raise UsageError(f"config.subwords.lexicon: {error}") from error
+    if not names:
+        raise UsageError(f"{lexicon}: this dictionary is empty; give one name a line.")
+    yield from names

@@ -1,6 +1,6 @@
 """Segmenters: the ways of cutting a word into the units that the tagger labels."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from chemextract.document import Document
@@ -18,8 +18,13 @@ __all__ = ["LEARNED", "RULES", "Segmenter", "learn", "load", "register", "units"
 LEARNED = ("sp", "sp-chem", "bpe", "bpe-dict", "bpe-dict-char3", "bpe-pmi")
 
 
-def learn(config: "ConfigDict", documents: Sequence[Document]) -> Segmenter:
-    """The segmenter that `config` (a tagger config's `subwords`) describes."""
+def learn(
+    config: "ConfigDict", documents: Sequence[Document], dictionary: Iterable[str] | None = None
+) -> Segmenter:
+    """The segmenter that `config` (a tagger config's `subwords`) describes.
+
+    Only BPE-DICT reads the names in `dictionary`.
+    """
     if config.path:
         from chemextract.subwords.tokenizer import read_tokenizer
 
@@ -29,7 +34,7 @@ def learn(config: "ConfigDict", documents: Sequence[Document]) -> Segmenter:
     if config.method in LEARNED:
         from chemextract.subwords.training import train_tokenizer
 
-        return train_tokenizer(config, documents)
+        return train_tokenizer(config, documents, dictionary)
     if plugin := plugins.find(config.method):
         return plugins.PluginSegmenter(config.method, plugin.learn(config, documents))
     raise UsageError(

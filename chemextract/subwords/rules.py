@@ -23,8 +23,12 @@ class RuleSegmenter:
 
     rule: str
 
+    @property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(RULES[self.rule], re.DOTALL)
+
     def cut(self, words: Sequence[str]) -> list[list[int]]:
-        find = re.compile(RULES[self.rule], re.DOTALL).findall
+        find = self.pattern.findall
         return [list(accumulate(map(len, find(word)))) for word in words]
 
     def files(self) -> dict[str, bytes]:
