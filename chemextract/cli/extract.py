@@ -1,0 +1,76 @@
+"""Finds chemicals, drugs and diseases, their ids, and which drug caused which adverse effect.
+
+usage: chemextract extract FILE|DIR|- ... [--output=PATH] [--to=FORMAT] [--flag=value ...]
+
+A terminal gets a coloured view, and a pipe gets JSON Lines.
+"""
+
+import os
+from pathlib import Path
+
+from absl import flags
+
+from chemextract import pipeline
+from chemextract.cli import reading
+from chemextract.errors import UsageError
+from chemextract.runner.inputs import STANDARD_INPUT
+from chemextract.runner.output import choose_writer, format_names
+
+
+def define_flags() -> None:
+    flags.DEFINE_string(
+        "output",
+        None,
+        "A file, whose extension gives the format; or a folder (DIR/), which gets one output for "
+        "each input file and lets a stopped run go on where it was.",
+        short_name="o",
+    )
+    flags.DEFINE_string("to", None, f"The output format: {', '.join(format_names())}.")
+    flags.DEFINE_list(
+        "steps",
+        list(pipeline.STEPS),
+        "The steps to run. Without mentions, the input's own are used. "
+        "With none, as in --steps=, the input is only converted.",
+    )
+    reading.define_flags()
+
+
+def run(args: list[str]) -> int:
+    output, to = flags.FLAGS.output, flags.FLAGS.to
+    path = Path(output).expanduser() if output and output != "-" else None
+    is_folder = path is not None and _names_folder(output, path, to, args)
+    writer = choose_writer(None, to or "jsonl") if is_folder else choose_writer(path, to)
+    if path and (is_folder or writer.folder):
+        _check_folder(path, args, writer.folder)
+    steps = [step for step in flags.FLAGS.steps if step]
+    with reading.extraction(args, [path] if path else [], steps) as job:
+        if path and is_folder and not writer.folder:
+            from chemextract.runner.folder import extract_to_folder
+
+            extract_to_folder(job.pool, job.files, job.reading, job.progress, path, writer.name)
+        else:
+            writer.save(job.map(writer.encode), path)
+    return job.status
+
+
+def _names_folder(output: str, path: Path, to: str | None, args: list[str]) -> bool:
+    if path.is_dir() or output.endswith(("/", os.sep)):
+        return True
+    one_file = len(args) == 1 and not os.path.isdir(args[0])
+    return not (path.suffix or path.exists() or (to and one_file))
+
+
+def _check_folder(folder: Path, args: list[str], names_by_document: bool) -> None:
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(
+            f"{folder}: this is a file, but a folder is needed; give another --output."
+        )
+    for arg in args:
+        if arg == STANDARD_INPUT:
+            if not names_by_document:
+                raise UsageError(f"standard input needs a file as output, such as {folder}.jsonl.")
+            continue
+        source = Path(arg).resolve()
+        # brat's NAME.txt could be the very file that was read.
+        if source == folder.resolve() or (names_by_document and source.parent == folder.resolve()):
+            raise UsageError(f"{folder}: this folder holds the input; give another --output.")

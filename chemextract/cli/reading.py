@@ -1,0 +1,122 @@
+"""The flags and the run that `extract`, `compounds` and `screen` share."""
+
+import contextlib
+import dataclasses
+import os
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from absl import flags
+
+from chemextract import formats, pipeline
+from chemextract.document import Document
+from chemextract.errors import UsageError
+from chemextract.runner import inputs
+from chemextract.runner.pool import ONE_THREAD, Pool
+from chemextract.runner.progress import Progress
+from chemextract.runner.stream import Finish, extract_files, unchanged
+
+
+def define_flags() -> None:
+    flags.DEFINE_string(
+        "from", None, f"The input format, if it is not recognised: {', '.join(formats.READERS)}."
+    )
+    flags.DEFINE_string("encoding", None, "The input's encoding, if it is not recognised: cp932.")
+    flags.DEFINE_multi_string("text_column", [], "The column of a table that holds the text.")
+    flags.DEFINE_multi_string(
+        "model",
+        [],
+        "en, ja or a model's folder; a part that it lacks comes from the next, and then from the "
+        "shipped model. Without this flag, each text's script picks the model.",
+    )
+    flags.DEFINE_multi_string(
+        "lexicon",
+        [],
+        "Your own names to find and link: a table of name, and optionally id, preferred name, type.",
+    )
+    flags.DEFINE_float("mention_threshold", None, "The lowest score of a mention to report.")
+    flags.DEFINE_float("relation_threshold", None, "The lowest score of a relation to report.")
+    flags.DEFINE_integer(
+        "workers",
+        None,
+        "Processes to use at most. Without this flag, one a core as far as memory allows.",
+        lower_bound=1,
+    )
+
+
+class _NothingRead(Exception):
+    """Stops a writer before it replaces an earlier output with an empty one."""
+
+
+@dataclasses.dataclass(frozen=True)
+class Run:
+    """Iterate it once for the extracted documents, in order; then return its `status`."""
+
+    pool: Pool
+    files: Sequence[inputs.InputFile]
+    reading: inputs.Reading
+    progress: Progress
+
+    @property
+    def extractor(self) -> pipeline.Extractor:
+        return self.pool.extractor
+
+    @property
+    def status(self) -> int:
+        return 1 if self.progress.faults else 0
+
+    def __iter__(self) -> Iterator[Document]:
+        return self.map(unchanged)
+
+    def map(self, finish: Finish) -> Iterator[Any]:
+        """Applies a function to each document in the workers. It must be picklable."""
+        yield from extract_files(self.pool, self.files, self.reading, self.progress, finish)
+        if self.status and not self.progress.documents:
+            raise _NothingRead
+
+
+@contextlib.contextmanager
+def extraction(
+    args: Sequence[str],
+    outputs: Iterable[Path] = (),
+    steps: Iterable[str] = pipeline.STEPS,
+    extra_lexicons: Iterable[pipeline.StrPath] = (),
+    other_inputs: Iterable[pipeline.StrPath] = (),
+) -> Iterator[Run]:
+    """Sets up the extraction that the flags describe, from the files and folders in `args`.
+
+    None of `outputs` may be an input, a lexicon or one of `other_inputs`. If no document at all
+    can be read, the block is left at the end of the iteration, and `status` is 1.
+    """
+    if not args:
+        raise UsageError("name a file or folder to read, or - for standard input.")
+    for name, value in ONE_THREAD.items():
+        os.environ.setdefault(name, value)
+    given, outputs = flags.FLAGS, list(outputs)
+    reading = inputs.Reading(given["from"].value, given.encoding, tuple(given.text_column))
+    extractor = pipeline.load(
+        *given.model,
+        steps=steps,
+        lexicons=[*given.lexicon, *extra_lexicons],
+        mention_threshold=given.mention_threshold,
+        relation_threshold=given.relation_threshold,
+    )
+    # Results that scroll by in the terminal are progress enough.
+    progress = Progress(hidden=not outputs and sys.stdout.isatty())
+    files = inputs.list_inputs(args, progress.fault, skip=next(filter(Path.is_dir, outputs), None))
+    protected = [*files, *extractor.settings.lexicons, *map(os.fspath, other_inputs)]
+    inputs.refuse_overwriting(outputs, protected)
+    progress.total_bytes = inputs.total_size(files)
+    try:
+        with Pool(extractor, given.workers) as pool, contextlib.suppress(_NothingRead):
+            yield Run(pool, files, reading, progress)
+            progress.finish()
+    except OSError as error:
+        # A failed write names no file, or only the temporary one.
+        if outputs and (not error.filename or str(error.filename).endswith(".partial")):
+            error.filename = outputs[0]
+        raise
+    finally:
+        progress.erase()

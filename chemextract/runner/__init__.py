@@ -1,0 +1,1 @@
+"""Extraction at scale: on all cores, with progress, and resumable over many files."""
