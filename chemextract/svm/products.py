@@ -22,7 +22,8 @@ DEPTH = 8
 class Slabs(NamedTuple):
     """Rows sorted by length, GROUP at a time, with their entries in slabs of DEPTH a row.
 
-    `rows` gives the row at each sorted place and `places` the reverse. Only `groups` groups are real.
+    `rows` gives the row at each sorted place and `places` the reverse.
+    The first `groups` groups hold real rows.
     """
 
     rows: Int[Array, "groups GROUP"]

@@ -64,7 +64,8 @@ def fit(
     for fold, solution in scorers:
         if fold.any():
             decisions[fold] = machine(solution).decision_values(rows[fold])
-    return dataclasses.replace(machine(whole), sigmoid=platt.fit_sigmoid(decisions, signs))
+    sigmoid = platt.fit_sigmoid(decisions, signs)
+    return dataclasses.replace(machine(whole), sigmoid=sigmoid, held_out=sigmoid(decisions))
 
 
 def _signs(labels: np.ndarray, count: int) -> np.ndarray:
