@@ -149,7 +149,7 @@ class Extractor:
         return next((model for model in models if part in model.parts), None)
 
     def stamp(self, language: str) -> ModelStamp:
-        """Names the models that a language's steps draw on. Any change of theirs alters the hash."""
+        """Names the models that the steps draw on. A change to one, or to a lexicon, shows."""
         found = (self.model_with(PARTS[step], language) for step in self._steps)
         models = list({model.hash: model for model in found if model}.values())
         name = "+".join(model.name for model in models) or language

@@ -144,8 +144,10 @@ def _parse(text: str, kind: type, current: Any) -> Any:
     if kind not in (tuple, list):
         return _literal(text)
     if text.startswith(("(", "[")):
-        items = ast.literal_eval(text) if _literal(text) != text else text[1:-1].split(",")
-        return kind(items if isinstance(items, tuple | list) else [items])
+        if isinstance(items := _literal(text), tuple | list):
+            return kind(items)
+        # The shell has taken the quotes away.
+        text = text[1:-1] if items == text else str(items)
     item_kind = type(current[0]) if current else str
     return kind(_parse(item.strip(), item_kind, None) for item in text.split(",") if item.strip())
 

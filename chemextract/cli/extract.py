@@ -42,8 +42,7 @@ def run(args: list[str]) -> int:
     writer = choose_writer(None, to or "jsonl") if is_folder else choose_writer(path, to)
     if path and (is_folder or writer.folder):
         _check_folder(path, args, writer.folder)
-    steps = [step for step in flags.FLAGS.steps if step]
-    with reading.extraction(args, [path] if path else [], steps) as job:
+    with reading.extraction(args, [path] if path else [], flags.FLAGS.steps) as job:
         if path and is_folder and not writer.folder:
             from chemextract.runner.folder import extract_to_folder
 

@@ -14,7 +14,7 @@ from chemextract import formats, pipeline
 from chemextract.document import Document
 from chemextract.errors import UsageError
 from chemextract.runner import inputs
-from chemextract.runner.pool import ONE_THREAD, Pool
+from chemextract.runner.pool import Pool, use_one_thread
 from chemextract.runner.progress import Progress
 from chemextract.runner.stream import Finish, extract_files, unchanged
 
@@ -34,7 +34,7 @@ def define_flags() -> None:
     flags.DEFINE_multi_string(
         "lexicon",
         [],
-        "Your own names to find and link: a table of name, and optionally id, preferred name, type.",
+        "Your own names to find and link: a table of name, and if known id, preferred name, type.",
     )
     flags.DEFINE_float("mention_threshold", None, "The lowest score of a mention to report.")
     flags.DEFINE_float("relation_threshold", None, "The lowest score of a relation to report.")
@@ -44,6 +44,23 @@ def define_flags() -> None:
         "Processes to use at most. Without this flag, one a core as far as memory allows.",
         lower_bound=1,
     )
+
+
+def load_extractor(
+    steps: Iterable[str], extra_lexicons: Iterable[pipeline.StrPath] = ()
+) -> pipeline.Extractor:
+    return pipeline.load(
+        *flags.FLAGS.model,
+        steps=[step for step in steps if step],
+        lexicons=[*flags.FLAGS.lexicon, *extra_lexicons],
+        mention_threshold=flags.FLAGS.mention_threshold,
+        relation_threshold=flags.FLAGS.relation_threshold,
+    )
+
+
+def chosen_reading() -> inputs.Reading:
+    given = flags.FLAGS
+    return inputs.Reading(given["from"].value, given.encoding, tuple(given.text_column))
 
 
 class _NothingRead(Exception):
@@ -92,17 +109,9 @@ def extraction(
     """
     if not args:
         raise UsageError("name a file or folder to read, or - for standard input.")
-    for name, value in ONE_THREAD.items():
-        os.environ.setdefault(name, value)
-    given, outputs = flags.FLAGS, list(outputs)
-    reading = inputs.Reading(given["from"].value, given.encoding, tuple(given.text_column))
-    extractor = pipeline.load(
-        *given.model,
-        steps=steps,
-        lexicons=[*given.lexicon, *extra_lexicons],
-        mention_threshold=given.mention_threshold,
-        relation_threshold=given.relation_threshold,
-    )
+    use_one_thread()
+    outputs = list(outputs)
+    extractor = load_extractor(steps, extra_lexicons)
     # Results that scroll by in the terminal are progress enough.
     progress = Progress(hidden=not outputs and sys.stdout.isatty())
     files = inputs.list_inputs(args, progress.fault, skip=next(filter(Path.is_dir, outputs), None))
@@ -110,8 +119,8 @@ def extraction(
     inputs.refuse_overwriting(outputs, protected)
     progress.total_bytes = inputs.total_size(files)
     try:
-        with Pool(extractor, given.workers) as pool, contextlib.suppress(_NothingRead):
-            yield Run(pool, files, reading, progress)
+        with Pool(extractor, flags.FLAGS.workers) as pool, contextlib.suppress(_NothingRead):
+            yield Run(pool, files, chosen_reading(), progress)
             progress.finish()
     except OSError as error:
         # A failed write names no file, or only the temporary one.

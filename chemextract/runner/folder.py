@@ -71,7 +71,7 @@ def _settings(extractor: Extractor) -> dict[str, Any]:
 
 
 def _groups(targets: Iterable[Target]) -> Iterator[list[Target]]:
-    """Small files share a batch. Finished ones stay in it: a score's last digit may depend on it."""
+    """Small files share a batch. Finished ones stay in, as it may sway a score's last digit."""
     group, size = [], 0
     for target in targets:
         group.append(target)

@@ -22,7 +22,7 @@ Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # A scan gains nothing from a second thread, and idle threads take time from the other streams.
-ONE_THREAD = {
+_ONE_THREAD = {
     "PJRT_NPROC": "1",
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
@@ -37,6 +37,12 @@ _WORKER = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     "from chemextract.runner.worker import serve; serve()"
 )
+
+
+def use_one_thread() -> None:
+    """For a process that is one stream of several. It acts on libraries not yet imported."""
+    for name, value in _ONE_THREAD.items():
+        os.environ.setdefault(name, value)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -114,7 +120,7 @@ class Pool:
                 [sys.executable, "-P", "-c", _WORKER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             )
             thread = threading.Thread(target=self._feed, args=(process,), daemon=True)
             self._workers.append((process, thread))

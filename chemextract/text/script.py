@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from chemextract.document import Document
+from chemextract.errors import InputError
 
 _HIRAGANA = re.compile("[ぁ-ゖ]")
 _KATAKANA = re.compile("[ァ-ヺｦ-ﾝ]")
@@ -35,21 +36,27 @@ def language_of(text: str) -> str:
 def with_languages(documents: Iterable[Document]) -> Iterator[tuple[Document, str]]:
     """Pairs each document with its language. Short notes follow their file if that is Japanese."""
     for source, group in itertools.groupby(documents, lambda document: document.meta.get("source")):
-        sample = _sample(group) if source else []
+        sample, fault = _sample(group) if source else ([], None)
         whole = language_of("\n".join(note.text for note in sample if len(note.text) < 5_000))
-        for document in itertools.chain(sample, group):  # noqa: B031
+        for document in itertools.chain(sample, () if fault else group):  # noqa: B031
             follows_file = whole == "ja" and len(document.text) < _SHORT_NOTE
             yield document, whole if follows_file else language_of(document.text)
+        if fault:
+            raise fault
 
 
-def _sample(documents: Iterator[Document]) -> list[Document]:
+def _sample(documents: Iterator[Document]) -> tuple[list[Document], InputError | None]:
+    """A file's first documents, and the faulty record that cut them short, if one did."""
     sample, size = [], 0
-    for document in itertools.islice(documents, _SAMPLED_NOTES):
-        sample.append(document)
-        size += len(document.text)
-        if size > _SAMPLED_CHARACTERS:
-            break
-    return sample
+    try:
+        for document in itertools.islice(documents, _SAMPLED_NOTES):
+            sample.append(document)
+            size += len(document.text)
+            if size > _SAMPLED_CHARACTERS:
+                break
+    except InputError as fault:
+        return sample, fault
+    return sample, None
 
 
 def _count(pattern: re.Pattern[str], text: str) -> int:
