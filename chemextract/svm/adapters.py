@@ -12,7 +12,7 @@ from chemextract.svm.solver import Problem, Solution
 
 # thundersvm-cpu 0.3.3 passes labels as int32 to code that reads float32. This number's bits are
 # the float 1.0, so with 0 it makes two classes whether or not a build has that fault.
-_POSITIVE = int(np.float32(1).view(np.int32))
+THUNDERSVM_POSITIVE = int(np.float32(1).view(np.int32))
 
 
 def solve_libsvm(
@@ -48,7 +48,7 @@ def solve_thundersvm(
     def solve(problem: Problem) -> Solution:
         arguments = _arguments(problem, settings) | {"kernel": "polynomial"}
         fitted = SVC(max_mem_size=int(settings.cache_mb), **arguments)
-        labels = np.where(signs[problem.rows] > 0, _POSITIVE, 0)
+        labels = np.where(signs[problem.rows] > 0, THUNDERSVM_POSITIVE, 0)
         if fitted.fit(_rows(features, problem), labels) is None:
             raise UsageError("ThunderSVM failed to train; use svm.solver=jax.")
         weights = _spread(problem, fitted.support_, fitted.dual_coef_[0])

@@ -17,17 +17,13 @@ from chemextract.svm.products import is_binary
 
 @dataclass(frozen=True, eq=False)
 class Machine:
-    """decision(x) = weights @ kernel(vectors · x) + offset, above 0 for the positive class.
-
-    `held_out` has each training row's probability from the fold that left it out. It is not saved.
-    """
+    """decision(x) = weights @ kernel(vectors · x) + offset, above 0 for the positive class."""
 
     kernel: Kernel
     vectors: sparse.csr_array
     weights: Float[np.ndarray, " vectors"]
     offset: float
     sigmoid: Sigmoid | None = None
-    held_out: Float[np.ndarray, " rows"] | None = None
 
     @functools.cached_property
     def _expansion(self) -> Expansion:

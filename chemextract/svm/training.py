@@ -40,6 +40,8 @@ def fit(
         raise UsageError(
             f"The SVM has {len(signs)} rows but {np.size(groups)} groups; give one each."
         )
+    if not rows.nnz:
+        raise UsageError("Every row of the SVM's features is empty; choose other features.")
     _check_range(rows, settings)
     held_out = []
     if settings.probabilities:
@@ -64,8 +66,7 @@ def fit(
     for fold, solution in scorers:
         if fold.any():
             decisions[fold] = machine(solution).decision_values(rows[fold])
-    sigmoid = platt.fit_sigmoid(decisions, signs)
-    return dataclasses.replace(machine(whole), sigmoid=sigmoid, held_out=sigmoid(decisions))
+    return dataclasses.replace(machine(whole), sigmoid=platt.fit_sigmoid(decisions, signs))
 
 
 def _signs(labels: np.ndarray, count: int) -> np.ndarray:
