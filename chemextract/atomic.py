@@ -12,6 +12,11 @@ from typing import BinaryIO
 @contextlib.contextmanager
 def atomic_file(path: Path) -> Iterator[BinaryIO]:
     """Yields a stream whose bytes replace `path` only if the block ends without an error."""
+    if path.exists() and not path.is_file():
+        # A device or a pipe cannot be replaced.
+        with path.open("wb") as stream:
+            yield stream
+        return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{secrets.token_hex(6)}.partial")

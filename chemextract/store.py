@@ -39,17 +39,21 @@ class Model:
     def has(self, part: str, file: str) -> bool:
         return file in self.parts.get(part, {})
 
-    def read(self, part: str, file: str) -> Any:
-        """A verified file: `.json` parsed, `.npz` as a dict of arrays, any other as bytes."""
+    def read_bytes(self, part: str, file: str) -> bytes:
         path = self.folder / part / file
         if not self.has(part, file) or not path.is_file():
             raise UsageError(f"{path}: this model file is missing; {_REMEDY}")
         data = path.read_bytes()
         if _checksum(data) != self.parts[part][file]:
             raise UsageError(f"{path}: this model file is damaged or cut short; {_REMEDY}")
-        if path.suffix == ".json":
+        return data
+
+    def read(self, part: str, file: str) -> Any:
+        """A verified file: `.json` parsed, `.npz` as a dict of arrays, any other as bytes."""
+        data = self.read_bytes(part, file)
+        if file.endswith(".json"):
             return json.loads(data)
-        if path.suffix == ".npz":
+        if file.endswith(".npz"):
             return dict(np.load(io.BytesIO(data), allow_pickle=False))
         return data
 
@@ -105,7 +109,9 @@ def save_part(
     with atomic_file(folder / MANIFEST) as stream:
         stream.write(json.dumps(manifest, indent=1, sort_keys=True).encode() + b"\n")
     for file in stale:
-        (folder / part / Path(file).name).unlink(missing_ok=True)
+        # The old manifest may be anybody's, so its names must not lead out of the part.
+        if (folder / part).resolve() in (folder / part / file).resolve().parents:
+            (folder / part / file).unlink(missing_ok=True)
 
 
 def _encode(file: str, content: Any, compress: bool) -> bytes:

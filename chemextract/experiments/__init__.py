@@ -1,0 +1,1 @@
+"""Default configs, corpora by name, training runs and cross-validation."""

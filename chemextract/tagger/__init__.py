@@ -1,0 +1,1 @@
+"""The subword and character BiLSTM-CRF: encoding, network, training step and prediction."""

@@ -1,0 +1,1 @@
+"""Words, sentences, abbreviations and assertion cues: all that differs by language."""

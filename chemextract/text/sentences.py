@@ -30,19 +30,23 @@ _OPENER = re.compile(
 _LOWER_CASE_NAME = re.compile(r"[a-z]{1,3}[A-Z0-9-]|[^a-z]")
 
 
-def sentence_spans(document: Document, language: str = "en") -> list[Span]:
-    """Sentences in order, without surrounding white space. None crosses a section's edge."""
-    text = document.text
-    edges = {0, len(text)}
+def passage_spans(document: Document) -> list[Span]:
+    """The whole text, cut at the edges of its sections."""
+    edges = {0, len(document.text)}
     for section in document.sections:
         edges.update((section.start, section.end))
+    return list(itertools.pairwise(sorted(edges)))
+
+
+def sentence_spans(document: Document, language: str = "en") -> list[Span]:
+    """Sentences in order, without surrounding white space. None crosses a section's edge."""
     split = _english_spans
     if language == "ja":
         from chemextract.text.japanese import sentence_spans as split  # type: ignore[assignment]
     return [
         (offset + start, offset + end)
-        for offset, stop in itertools.pairwise(sorted(edges))
-        for start, end in split(text[offset:stop])
+        for offset, stop in passage_spans(document)
+        for start, end in split(document.text[offset:stop])
     ]
 
 

@@ -22,3 +22,12 @@ def split_words(text: str, language: str = "en") -> tuple[list[str], NDArray[np.
         return japanese.split_words(text)
     space = _IS_SPACE.take(code_points(" " + text), mode="clip")
     return text.split(), np.flatnonzero(space[:-1] > space[1:])
+
+
+def word_classes(words: list[str], language: str) -> list[str]:
+    """Each word's part of speech, as far as a dictionary knows it. English has no dictionary."""
+    if language == "ja":
+        from chemextract.text import japanese
+
+        return japanese.word_classes(words)
+    return [""] * len(words)

@@ -1,0 +1,80 @@
+"""The corpora and name lists that a tagger config asks for."""
+
+import dataclasses
+import hashlib
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from ml_collections import ConfigDict
+
+from chemextract.errors import UsageError
+from chemextract.experiments.corpora import corpus_names, data_path, load_corpus
+from chemextract.experiments.subword_config import dictionary_names
+from chemextract.lexicon import sources as lexicons
+from chemextract.scoring import mention_types
+from chemextract.tagger.examples import Source
+
+_LEXICON_KINDS = ("chemical", "drug", "protein", "disease")
+_HOLD_OUT_EVERY = 10
+
+
+def load_sources(config: ConfigDict) -> tuple[list[Source], list[Source]]:
+    """The training and the development corpora."""
+    train = [_load(name, config) for name in corpus_names(config.train)]
+    if not any(source.heads for source in train):
+        raise UsageError(
+            f"config.train={config.train}: there are no labelled mentions here; "
+            "give a labelled corpus."
+        )
+    if config.dev != "auto":
+        dev = [_load(name, config) for name in corpus_names(config.dev)]
+    elif all(source.name.endswith(":train") for source in train):
+        held = {"chemdner", "bc5cdr", "nlm-chem"}
+        corpora = [source.name.removesuffix(":train") for source in train]
+        dev = [_load(f"{name}:{'held' if name in held else 'dev'}", config) for name in corpora]
+    else:
+        dev = [_part(source, held_out=True) for source in train]
+        train = [_part(source, held_out=False) for source in train]
+    return train, [source for source in dev if source.documents]
+
+
+def _load(name: str, config: ConfigDict) -> Source:
+    documents = load_corpus(name, config.data_dir)
+    present = sorted(mention_types(documents))
+    heads = {label: head for corpus, label, head in config.labels if name.startswith(corpus)}
+    if heads and not heads.keys() & present:
+        raise UsageError(
+            f"{name}: config.labels asks for {', '.join(heads)}, "
+            f"but its labels are {', '.join(present) or 'none'}."
+        )
+    repeats = [times for corpus, times in config.repeats if name.startswith(corpus)]
+    return Source(name, documents, heads or {label: label for label in present}, *repeats[:1])
+
+
+def _part(source: Source, held_out: bool) -> Source:
+    documents = [
+        document
+        for number, document in enumerate(source.documents, 1)
+        if (number % _HOLD_OUT_EVERY == 0) == held_out
+    ]
+    return dataclasses.replace(source, documents=documents)
+
+
+def fingerprint(sources: Sequence[Source]) -> str:
+    digest = hashlib.sha256()
+    for source in sources:
+        for document in source.documents:
+            spans = [(m.start, m.end, m.type) for m in document.mentions]
+            digest.update(ascii((document.text, spans)).encode())
+    return digest.hexdigest()
+
+
+def listed_names(name_list: str, data_dir: str) -> Iterable[str]:
+    """The names of a kind of public lexicon, or of a file with one name a line."""
+    if name_list in _LEXICON_KINDS:
+        return lexicons.names(name_list, data_path("lexicons", data_dir))
+    if not Path(name_list).expanduser().is_file():
+        raise UsageError(
+            f"{name_list}: no such name list; give a file or one of {', '.join(_LEXICON_KINDS)}."
+        )
+    return dictionary_names(name_list)

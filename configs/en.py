@@ -1,0 +1,56 @@
+"""The tagger of the shipped English model. launch/rebuild_en.sh runs it, after making the vectors.
+
+chemextract train --config=configs/en.py --config.vectors=runs/vectors.npz --workdir=runs/en
+"""
+
+from ml_collections import ConfigDict
+
+from chemextract.experiments.tagger_config import default_config
+
+
+def get_config() -> ConfigDict:
+    config = default_config("runs")
+    config.language = "en"
+    config.train = (
+        "chemdner:train,chemdner:extra,drugprot,bc5cdr:train,bc5cdr:extra,nlm-chem:train,"
+        "ncbi-disease:train,ncbi-disease:dev,ncbi-disease:test,phaedra:train"
+    )
+    config.dev = "chemdner:held,bc5cdr:held,nlm-chem:held,phaedra:dev"
+    # Corpora draw the line around a name differently, so each set of rules has a head of its own.
+    config.labels = (
+        ("chemdner", "Chemical", "Chemical"),
+        ("drugprot", "Chemical", "Chemical"),
+        *(("drugprot", gene, "Gene") for gene in ("GENE", "GENE-Y", "GENE-N")),
+        ("nlm-chem", "Chemical", "Chemical"),
+        ("bc5cdr", "Chemical", "MeshChemical"),
+        ("bc5cdr", "Disease", "Disease"),
+        *(
+            ("ncbi-disease", kind, "NcbiDisease")
+            for kind in ("SpecificDisease", "DiseaseClass", "Modifier", "CompositeMention")
+        ),
+        ("phaedra", "Pharmacological_substance", "Medicine"),
+        ("phaedra", "Disorder", "Disorder"),
+    )
+    config.head_types = (
+        ("MeshChemical", "Drug"),
+        ("Medicine", "Drug"),
+        ("Gene", ""),
+        ("NcbiDisease", ""),
+        ("Disorder", ""),
+    )
+    config.fallback_heads = ("MeshChemical", "Medicine")
+    config.repeats = (("bc5cdr", 2.0), ("drugprot", 0.7))
+
+    config.sizes.update(unit=32, character=31, character_lstm=64, lstm=256, blend=64)
+    config.min_count = 4
+    config.vectors = "runs/vectors.npz"
+    config.name_lists = ("chemical", "drug", "protein", "disease")
+
+    config.epochs = 12
+    config.learning_rate = 0.005
+    config.input_dropout = 0.25
+    config.output_dropout = 0.3
+    config.unknown_weight = 4.0
+    config.empty_rate = 0.5
+    config.threshold = 0.45
+    return config
