@@ -39,6 +39,7 @@ _NEVER_FIRST = re.compile(r"[、，。．）」をんーっゃゅょァィゥェ
 _NARROWEST_WRAP = 40
 # Sudachi takes 49,149 bytes at once; a character is at most four.
 _ANALYSED_AT_ONCE = re.compile(r".{1,4000}\Z|.{1,4000}[。、 ]|.{4000}", re.DOTALL)
+_LONGEST_WORD = 100
 _MARKS = re.compile("[\u0300-\u036f\u3099\u309aﾞﾟ]")
 _CLUSTER = re.compile(rf".{_MARKS.pattern}*", re.DOTALL)
 _LINE_BREAK_IN_PHRASE = re.compile(r"(?<=[^\x00-\x7f])(?:\r\n?|\n)|(?:\r\n?|\n)(?=[^\x00-\x7f])")
@@ -119,6 +120,19 @@ def split_words(text: str) -> tuple[list[str], NDArray[np.int64]]:
             words.append(piece[0])
             starts.append(piece.start())
     return words, np.array(starts, np.int64)
+
+
+def word_classes(words: Sequence[str]) -> list[str]:
+    """The part of speech that each normalised word has on its own, and whether it is a known word."""
+    tokenizer = _dictionary().create("A")
+    classes = []
+    for word in words:
+        found = tokenizer.tokenize(word[-_LONGEST_WORD:] or " ")
+        known = len(found) == 1 and not found[0].is_oov()
+        # The name of a letter begins with its script: "KATAKANA LETTER A".
+        script = unicodedata.name(word[:1] or " ", "").partition(" ")[0]
+        classes.append(",".join([*found[-1].part_of_speech()[:3], script, str(known)]))
+    return classes
 
 
 def morphemes(text: str) -> Iterator[tuple[int, int, Any]]:
