@@ -1,12 +1,26 @@
 """What readers share in building a document: joining sections, and checking spans and ids."""
 
 import dataclasses
+import functools
 import re
 from collections.abc import Iterable
 from typing import Any
 
 from chemextract.document import Document, Mention, Section
 from chemextract.errors import InputError
+
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_DATE = re.compile(
+    r"(\d{4})(?:[ /-]?(?:([A-Za-z]{3})[a-z]*|(\d\d?+)(?!\d{3}))(?:[ /-]?(\d\d?)\b)?)?"
+)
+_MONTHS = {
+    name: number
+    for number, name in enumerate(re.findall("...", "janfebmaraprmayjunjulaugsepoctnovdec"), 1)
+}
+_BARE_MESH_ID = re.compile(r"[CD]\d{6}(\d{3})?")
+_ID_LIST = re.compile(r"([\w:.()-]++(?<=[\d)])\s*+([|,+;]\s*+|\Z))++")
+# PubTator's name for a variant, such as `p|SUB|V|600|E`, is one id.
+_VARIANT = re.compile(r"\|(SUB|DEL|INS|DUP|INDEL|FS|Allele)\|")
 
 
 def join_sections(
@@ -41,13 +55,45 @@ def check_span(start: int, end: int, text: str, document_id: str, place: str) ->
         )
 
 
+def agrees(quoted: str, found: str) -> bool:
+    """Whether a file's copy of a mention is the text at its offsets.
+
+    Corpora replace line breaks and quotation marks in their copies, so only letters and digits count.
+    """
+    return quoted == found or _NOT_ALPHANUMERIC.sub("", quoted) == _NOT_ALPHANUMERIC.sub("", found)
+
+
+def misplaced(quoted: str, found: str, place: str) -> InputError:
+    return InputError(
+        f"{place}: the mention is {quoted[:60]!r}, but the text at its offsets is {found[:60]!r}; "
+        "correct the offsets, which count characters from 0."
+    )
+
+
+def quoted_span(start: int, end: int, quoted: str, text: str, document_id: str, place: str) -> str:
+    """The text of a mention, once its offsets are known to be right."""
+    check_span(start, end, text, document_id, place)
+    found = text[start:end]
+    if quoted and found and not agrees(quoted, found):
+        raise misplaced(quoted, found, place)
+    return found
+
+
 def present(**fields: Any) -> dict[str, Any]:
     """The fields that have a value."""
-    return {key: value for key, value in fields.items() if value not in (None, "", [], {})}
+    return {key: value for key, value in fields.items() if value or value is False}
 
 
-_BARE_MESH_ID = re.compile(r"[CD]\d{6}(\d{3})?")
-_ID_LIST = re.compile(r"[\w:.()-]*\d\)?(\s*[|,+;]\s*[\w:.()-]*\d\)?)+")
+def iso_date(written: str) -> str:
+    """As much of YYYY-MM-DD as "2018 Apr 3", "2018/04//" or "1998 Dec-1999 Jan" states."""
+    found = _DATE.search(written)
+    if not found:
+        return ""
+    year, name, number, day = found.groups()
+    month = _MONTHS.get((name or "").lower()) or int(number or 0)
+    if not 1 <= month <= 12:
+        return year
+    return f"{year}-{month:02}-{int(day):02}" if day else f"{year}-{month:02}"
 
 
 def concept_id(written: str) -> str:
@@ -58,11 +104,13 @@ def concept_id(written: str) -> str:
     return f"MESH:{written}" if _BARE_MESH_ID.fullmatch(written) else written
 
 
+@functools.lru_cache(maxsize=4096)
 def concept_ids(written: str) -> tuple[str, ...]:
     """The ids in a field such as `D051437|D017093`. `-1` and `-` stand for none."""
     written = written.strip()
-    # A variant's name, such as `p|SUB|V|600|E`, is one id.
-    parts = re.split(r"[|,+;]", written) if _ID_LIST.fullmatch(written) else [written]
+    if _VARIANT.search(written):
+        return (written,)
+    parts = re.split(r"[|,+;]", written) if _ID_LIST.fullmatch(written) else written.split("|")
     return tuple(concept_id(part) for part in parts if part.strip() not in ("", "-", "-1"))
 
 

@@ -5,18 +5,24 @@ is not negated gives a relation of its type from each agent to each thing affect
 event stands for its participants and an anaphor for its antecedents.
 """
 
+import bisect
 import collections
 import dataclasses
+import itertools
+import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
-from chemextract.document import Document, Mention, Relation
+from chemextract.document import Document, Mention, Relation, Span
 from chemextract.errors import InputError
 from chemextract.formats import limits
-from chemextract.formats.assembly import check_span, concept_id, in_text_order
+from chemextract.formats.assembly import agrees, check_span, concept_id, in_text_order, misplaced
 from chemextract.formats.source import Records, Source, open_source
 
 ANNOTATION_SUFFIXES = (".ann", ".a1", ".a2")
+# brat wants DATABASE:ID, so an id without a colon is written with this prefix.
+NO_DATABASE = "ID:"
 _AGENT_ROLES = ("has_agent", "agent", "cause", "drug", "treatment")
 _AFFECTED_ROLES = ("affects", "theme", "effect")
 _NEGATIONS = ("negated", "negation")
@@ -24,16 +30,24 @@ _NEGATIONS = ("negated", "negation")
 
 def beside(path: Path, *suffixes: str) -> list[Path]:
     """The files that differ from `path` in their extension only, which may be in either case."""
-    spellings = ([path.with_suffix(s), path.with_suffix(s.upper())] for s in suffixes)
-    found = (next((other for other in pair if other.is_file()), None) for pair in spellings)
-    return [other for other in found if other]
+    stem = os.path.splitext(path)[0]
+    found = (next(filter(os.path.isfile, (stem + s, stem + s.upper())), None) for s in suffixes)
+    return [Path(other) for other in found if other]
+
+
+@dataclasses.dataclass(frozen=True)
+class _TextBound:
+    type: str
+    spans: list[Span]
+    quoted: str
+    place: str
 
 
 @dataclasses.dataclass
 class _Standoff:
     """The rows of a document's annotation files, by kind. `places` locates each id for messages."""
 
-    spans: dict[str, Mention] = dataclasses.field(default_factory=dict)
+    spans: dict[str, _TextBound] = dataclasses.field(default_factory=dict)
     links: list[tuple[str, str, str]] = dataclasses.field(default_factory=list)
     events: dict[str, list[tuple[str, str]]] = dataclasses.field(default_factory=dict)
     attributes: dict[str, dict[str, str]] = dataclasses.field(default_factory=dict)
@@ -51,15 +65,15 @@ def read(source: Source) -> Records:
     standoff = _Standoff()
     for path in beside(texts[0], ".ann") or beside(texts[0], ".a1", ".a2"):
         with open_source(path, source.encoding) as rows:
-            for number, row in rows.lines():
-                if row.strip():
-                    _add_row(standoff, row, text, texts[0].stem, rows.place(number))
-    mentions, relations = _resolve(standoff)
+            for number, row in itertools.chain(*rows.line_groups(lambda _: False)):
+                _add_row(standoff, row, rows.place(number))
+    mentions = _mentions(standoff, text, texts[0].stem)
+    relations = _relations(standoff)
     meta = {"source": str(texts[0])}
     yield in_text_order(Document(text, texts[0].stem, mentions, relations, meta))
 
 
-def _add_row(standoff: _Standoff, row: str, text: str, document_id: str, place: str) -> None:
+def _add_row(standoff: _Standoff, row: str, place: str) -> None:
     key, _, rest = row.partition("\t")
     body, _, quoted = rest.partition("\t")
     key, words = key.strip(), body.split()
@@ -67,25 +81,20 @@ def _add_row(standoff: _Standoff, row: str, text: str, document_id: str, place: 
         match key[0]:
             case "T":
                 pieces = body.split(None, 1)[1].split(";")
-                spans = sorted((int(a), int(b)) for a, b in map(str.split, pieces))
-                for start, end in spans:
-                    check_span(start, end, text, document_id, place)
-                start, end = spans[0][0], max(end for _, end in spans)
-                fragments = tuple(spans) if len(spans) > 1 else ()
-                standoff.spans[key] = Mention(
-                    start, end, text[start:end], words[0], fragments=fragments
-                )
+                spans = [(int(a), int(b)) for a, b in map(str.split, pieces)]
+                standoff.spans[key] = _TextBound(words[0], spans, quoted, place)
             case "R":
                 first, second = (word.split(":")[1] for word in words[1:])
                 standoff.links.append((words[0], first, second))
                 standoff.places.update({first: place, second: place})
-            case "E":
+            case "E" if words:
                 standoff.events[key] = [(r, target) for r, target in (w.split(":") for w in words)]
                 standoff.places.update({target: place for _, target in standoff.events[key]})
             case "A" | "M":
                 standoff.attributes.setdefault(words[1], {})[words[0].lower()] = " ".join(words[2:])
             case "N":
-                standoff.ids.setdefault(words[1], []).append(concept_id(words[2]))
+                written = words[2].removeprefix(NO_DATABASE)
+                standoff.ids.setdefault(words[1], []).append(concept_id(written))
             case "#" | "*":
                 pass
             case _:
@@ -96,15 +105,67 @@ def _add_row(standoff: _Standoff, row: str, text: str, document_id: str, place: 
         ) from None
 
 
-def _resolve(standoff: _Standoff) -> tuple[tuple[Mention, ...], tuple[Relation, ...]]:
+def _mentions(standoff: _Standoff, text: str, document_id: str) -> tuple[Mention, ...]:
+    """Reads the offsets in the first way that fits every mention.
+
+    Annotation tools differ in whether a byte-order mark counts, and whether CRLF counts as two.
+    """
+    carriage_returns = [found.start() - i for i, found in enumerate(re.finditer("\r\n", text))]
+    readings: list[Callable[[int, int], Span]] = [
+        lambda start, end: (start, end),
+        lambda start, end: (
+            start + bisect.bisect_left(carriage_returns, start),
+            end + bisect.bisect_left(carriage_returns, end),
+        ),
+        lambda start, end: (start - 1, end - 1),
+    ]
+    errors = []
+    for reading in readings:
+        try:
+            return tuple(
+                _mention(standoff, key, [reading(*span) for span in bound.spans], text, document_id)
+                for key, bound in standoff.spans.items()
+            )
+        except InputError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def _mention(
+    standoff: _Standoff, key: str, spans: list[Span], text: str, document_id: str
+) -> Mention:
+    bound, attributes = standoff.spans[key], standoff.attributes.get(key, {})
+    for start, end in spans:
+        check_span(start, end, text, document_id, bound.place)
+    found = " ".join([text[start:end] for start, end in spans])
+    if bound.quoted and not agrees(bound.quoted, found):
+        raise misplaced(bound.quoted, found, bound.place)
+    pieces: list[Span] = []
+    for start, end in sorted(spans):
+        # brat cuts a mention at each line break; such pieces are one stretch of text.
+        if pieces and not text[pieces[-1][1] : start].strip("\r\n"):
+            pieces[-1] = pieces[-1][0], max(end, pieces[-1][1])
+        else:
+            pieces.append((start, end))
+    start, end = pieces[0][0], pieces[-1][1]
+    negated = not attributes.keys().isdisjoint(_NEGATIONS)
+    return Mention(
+        start,
+        end,
+        text[start:end],
+        bound.type,
+        ids=tuple(dict.fromkeys(standoff.ids.get(key, ()))),
+        subtype=attributes.get("subtype"),
+        fragments=tuple(pieces) if len(pieces) > 1 else (),
+        assertion="denied" if negated else attributes.get("assertion"),
+    )
+
+
+def _relations(standoff: _Standoff) -> tuple[Relation, ...]:
     for key, place in standoff.places.items():
         if key not in standoff.spans and key not in standoff.events:
             raise InputError(f"{place}: refers to {key}, which no row defines.")
     index = {key: position for position, key in enumerate(standoff.spans)}
-    mentions = tuple(
-        dataclasses.replace(mention, ids=tuple(dict.fromkeys(standoff.ids.get(key, ()))))
-        for key, mention in standoff.spans.items()
-    )
     stands_for = collections.defaultdict(list)
     for kind, anaphor, antecedent in standoff.links:
         if kind.lower() == "coreference":
@@ -128,8 +189,7 @@ def _resolve(standoff: _Standoff) -> tuple[tuple[Mention, ...], tuple[Relation, 
                 for agent in referents(_with_role(arguments, _AGENT_ROLES))
                 for affected in referents(_with_role(arguments, _AFFECTED_ROLES))
             ]
-    relations = (Relation(kind, index[a], index[b]) for kind, a, b in dict.fromkeys(triples))
-    return mentions, tuple(relations)
+    return tuple(Relation(kind, index[a], index[b]) for kind, a, b in dict.fromkeys(triples))
 
 
 def _with_role(arguments: list[tuple[str, str]], roles: tuple[str, ...]) -> list[str]:

@@ -5,24 +5,27 @@ the section's start; or DrugProt's `id, T-number, type, start, end, text`, count
 """
 
 import collections
+import contextlib
 import re
 from pathlib import Path
 
 from chemextract.document import CHEMICAL, Document, Mention
 from chemextract.errors import InputError
-from chemextract.formats.assembly import check_span, title_and_abstract
+from chemextract.formats.assembly import quoted_span, title_and_abstract
 from chemextract.formats.source import Records, Source, open_source
 
 _ANNOTATION_WORDS = ("annotations", "entities")
-ANNOTATION_ROW = re.compile(r"[^\t\n]+\t([TA]\t\d+\t\d+\t[^\t\n]*\t|T\d+\t[^\t\n]+\t\d+\t\d+\t)")
+ANNOTATION_ROW = re.compile(
+    r"[^\t\n]+\t([TA]\t\d{1,15}\t\d{1,15}\t[^\t\n]*\t|T\d+\t[^\t\n]+\t\d{1,15}\t\d{1,15}\t)"
+)
 
 
 def _sibling(path: Path, word: str, replacement: str) -> Path | None:
     def same_case(found: re.Match[str]) -> str:
         return replacement.upper() if found[0].isupper() else replacement
 
-    other = path.with_name(re.sub(word, same_case, path.name, flags=re.IGNORECASE))
-    return other if other != path and other.is_file() else None
+    name = re.sub(word, same_case, path.name, flags=re.IGNORECASE)
+    return path.with_name(name) if name != path.name and path.with_name(name).is_file() else None
 
 
 def annotations_beside(path: Path) -> Path | None:
@@ -33,9 +36,22 @@ def abstracts_beside(path: Path) -> Path | None:
     return _sibling(path, "|".join(_ANNOTATION_WORDS), "abstracts")
 
 
+def is_annotation_file(path: Path) -> bool:
+    """Whether the file is the second of a pair. Its name alone could be a coincidence."""
+    if not abstracts_beside(path):
+        return False
+    with contextlib.suppress(InputError), open_source(path) as source:
+        return _holds_annotations(source)
+    return False
+
+
+def _holds_annotations(source: Source) -> bool:
+    return not source.opening.strip() or bool(ANNOTATION_ROW.match(source.opening.lstrip()))
+
+
 def read(source: Source) -> Records:
     """Reads the pair, whichever of the two files `source` is."""
-    if source.path and (abstracts := abstracts_beside(source.path)):
+    if source.path and _holds_annotations(source) and (abstracts := abstracts_beside(source.path)):
         with open_source(abstracts, source.encoding) as other:
             yield from _read_pair(other, source)
     elif source.path and (annotations := annotations_beside(source.path)):
@@ -89,9 +105,9 @@ def _mention(row: str, text: str, title_length: int, document_id: str, place: st
     if fields[1] in ("T", "A"):
         shift = 0 if fields[1] == "T" else title_length + 1
         start, end = int(fields[2]) + shift, int(fields[3]) + shift
-        kind, subtype = CHEMICAL, fields[5].strip() or None
+        quoted, kind, subtype = fields[4], CHEMICAL, fields[5].strip() or None
     else:
         start, end = int(fields[3]), int(fields[4])
-        kind, subtype = CHEMICAL if fields[2] == "CHEMICAL" else fields[2], None
-    check_span(start, end, text, document_id, place)
-    return Mention(start, end, text[start:end], kind, subtype=subtype)
+        quoted, kind, subtype = fields[5], CHEMICAL if fields[2] == "CHEMICAL" else fields[2], None
+    found = quoted_span(start, end, quoted, text, document_id, place)
+    return Mention(start, end, found, kind, subtype=subtype)

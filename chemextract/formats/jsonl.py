@@ -1,9 +1,9 @@
-"""JSON Lines: the one format that holds every field of a Document."""
+"""A Document as JSON, with every field. JSON Lines is one such object a line."""
 
+import json
+import re
 from collections.abc import Mapping
 from typing import Any
-
-import orjson
 
 from chemextract.document import (
     Abbreviation,
@@ -15,10 +15,15 @@ from chemextract.document import (
     Section,
 )
 from chemextract.errors import InputError
-from chemextract.formats.assembly import check_span
-from chemextract.formats.source import Records, Source
+from chemextract.formats.assembly import check_span, misplaced
 
 _FIELDS = frozenset(Document.__dataclass_fields__)
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_ENCODER = json.JSONEncoder(
+    ensure_ascii=False,
+    check_circular=False,
+    default=lambda value: value.tolist() if hasattr(value, "tolist") else str(value),
+)
 _MENTION_LABELS = ("subtype", "assertion", "preferred_name", "linked_by")
 
 
@@ -63,15 +68,22 @@ def _set_fields(item: Any) -> dict[str, Any]:
     return {k: list(v) if isinstance(v, tuple) else v for k, v in values if v is not None}
 
 
+def dumps(value: Any) -> str:
+    """JSON on one line. Other scripts stay readable; what ends lines or moves cursors does not."""
+    line = _ENCODER.encode(value)
+    return line if line.isprintable() else _UNSAFE.sub(lambda m: f"\\u{ord(m[0]):04x}", line)
+
+
 def encode(document: Document) -> bytes:
-    options = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
-    return orjson.dumps(to_json(document), default=str, option=options)
+    return f"{dumps(to_json(document))}\n".encode()
 
 
 def from_json(record: Any, place: str = "the record", default_id: str = "") -> Document:
     """The inverse of `to_json`. Only `text` is needed; unknown fields go into `meta`."""
     if not isinstance(record, Mapping) or not isinstance(record.get("text"), str):
-        raise InputError(f'{place}: needs a "text" field that holds a string.')
+        raise InputError(
+            f'{place}: needs a "text" field that holds a string; name another with --text_column.'
+        )
     text = record["text"]
     identifier = default_id if record.get("id") is None else str(record["id"])
     meta = record.get("meta") or {}
@@ -116,6 +128,10 @@ def from_json(record: Any, place: str = "the record", default_id: str = "") -> D
 _KIND_NAMES = {str: "a string", int: "a whole number", float: "a number", list: "a list"}
 
 
+def _is_exact(kind: type, number: float) -> bool:
+    return abs(number) < 2**53 and kind(number) == number
+
+
 class _Fields:
     """A JSON object whose fields are checked as they are taken."""
 
@@ -128,7 +144,7 @@ class _Fields:
         value = self.record.get(key)
         if type(value) is kind or (value is None and not required):
             return value
-        if kind in (int, float) and type(value) in (int, float) and kind(value) == value:
+        if kind in (int, float) and type(value) in (int, float) and _is_exact(kind, value):
             return kind(value)
         raise InputError(f'{self.place}: "{key}" must be {_KIND_NAMES[kind]}.')
 
@@ -153,10 +169,7 @@ def _mention(item: _Fields, text: str, document_id: str) -> Mention:
     start, end = item.span(item.bounds(), text, document_id)
     quoted = item.get("text", str, required=False)
     if quoted is not None and quoted != text[start:end]:
-        raise InputError(
-            f"{item.place}: the mention is {quoted[:60]!r}, but the text at {start}-{end} is "
-            f"{text[start:end][:60]!r}; offsets count Unicode code points from 0."
-        )
+        raise misplaced(quoted, text[start:end], item.place)
     fragments = item.get("fragments", list, required=False) or ()
     return Mention(
         start,
@@ -179,16 +192,3 @@ def _relation(item: _Fields, mention_count: int) -> Relation:
         )
     distance = item.get("sentence_distance", int, required=False)
     return Relation(item.get("type", str), drug, effect, item.score(), distance)
-
-
-def read(source: Source) -> Records:
-    for number, line in source.lines():
-        if not line.strip():
-            continue
-        place = source.place(number)
-        try:
-            yield from_json(orjson.loads(line), place, str(number))
-        except orjson.JSONDecodeError as error:
-            yield InputError(f"{place}: is not valid JSON ({error.msg}, column {error.colno}).")
-        except InputError as error:
-            yield error

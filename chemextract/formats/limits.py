@@ -5,6 +5,9 @@ from chemextract.errors import InputError
 MAX_CHARACTERS = 30_000_000
 # One record as it is stored, markup and annotations included, after decompression.
 MAX_RECORD_SIZE = 200_000_000
+# A line or tag costs memory however short it is, so each counts as this many further characters.
+NODE_SIZE = 20
+MAX_WORKBOOK_SIZE = 1_000_000_000
 MAX_DEPTH = 200
 
 
@@ -17,5 +20,5 @@ def too_large(place: str) -> InputError:
 
 def too_deep(place: str) -> InputError:
     return InputError(
-        f"{place}: the document is nested more than {MAX_DEPTH} levels deep; flatten it."
+        f"{place}: the document is nested too deeply. The limit is {MAX_DEPTH} levels; flatten it."
     )

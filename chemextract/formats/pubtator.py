@@ -1,64 +1,57 @@
 """PubTator: `id|t|title`, `id|a|abstract`, then a tab-separated row for each mention and pair."""
 
 import re
-from collections.abc import Iterator
 
 from chemextract.document import ConceptRelation, Document, Mention
 from chemextract.errors import InputError
-from chemextract.formats.assembly import check_span, concept_id, concept_ids, title_and_abstract
-from chemextract.formats.source import Records, Source
+from chemextract.formats.assembly import concept_id, concept_ids, quoted_span, title_and_abstract
+from chemextract.formats.escaping import one_line, utf8
+from chemextract.formats.source import NumberedLines, Records, Source
 
-TEXT_LINE = re.compile(r"([^|\t\n]*)\|([ta])\|")
+TITLE_LINE = re.compile(r"([^|\t\n]*+)\|t\|")
+_ABSTRACT_LINE = re.compile(r"([^|\t]*+)\|a\|")
+_MENTION_ROW = re.compile(r"\t(\d{1,15})\t(\d{1,15})\t([^\t]*)\t([^\t]*)\t?([^\t]*)")
+# PubTator tags these words in place of a missing abstract, and then leaves them out of the text.
+_PLACEHOLDER = "NO ABSTRACT"
 
 
 def read(source: Source) -> Records:
-    for lines in _records(source):
+    for lines in source.line_groups(TITLE_LINE.match):
         try:
             yield _document(lines, source)
         except InputError as error:
             yield error
 
 
-def _records(source: Source) -> Iterator[list[tuple[int, str]]]:
-    """A record runs from one title to the next, so blank lines may be missing or doubled."""
-    lines: list[tuple[int, str]] = []
-    for number, line in source.lines():
-        if lines and (found := TEXT_LINE.match(line)) and (found[2] == "t" or len(lines) > 1):
-            yield lines
-            lines = []
-        if line.strip():
-            lines.append((number, line))
-    if lines:
-        yield lines
-
-
-def _document(lines: list[tuple[int, str]], source: Source) -> Document:
+def _document(lines: NumberedLines, source: Source) -> Document:
     (number, line), *rows = lines
-    found = TEXT_LINE.match(line)
-    if not found or found[2] != "t":
+    found = TITLE_LINE.match(line)
+    if not found:
         raise InputError(f"{source.place(number)}: a PubTator record must start with ID|t|TITLE.")
     identifier, title, abstract = found[1].strip(), line[found.end() :], ""
-    if rows and (found := TEXT_LINE.match(rows[0][1])) and found[1].strip() == identifier:
+    if rows and (found := _ABSTRACT_LINE.match(rows[0][1])) and found[1].strip() == identifier:
         abstract = rows.pop(0)[1][found.end() :]
     text, sections = title_and_abstract(title, abstract)
     mentions, pairs = [], []
     for number, row in rows:
-        fields = row.split("\t")
+        place = source.place(number)
+        fields = row.split("\t", 4)
         if fields[0].strip() != identifier:
             raise InputError(
-                f"{source.place(number)}: expected a tab-separated row of document {identifier}, "
+                f"{place}: expected a tab-separated row of document {identifier[:40]}, "
                 "or the next ID|t|TITLE."
             )
-        if len(fields) >= 5 and fields[1].isdecimal() and fields[2].isdecimal():
-            start, end = int(fields[1]), int(fields[2])
-            check_span(start, end, text, identifier, source.place(number))
-            ids = concept_ids(fields[5]) if len(fields) > 5 else ()
-            mentions.append(Mention(start, end, text[start:end], fields[4].strip(), ids=ids))
+        if found := _MENTION_ROW.match(row, len(fields[0])):
+            start, end, quoted = int(found[1]), int(found[2]), found[3]
+            if abstract or quoted != _PLACEHOLDER or end <= len(text):
+                name = quoted_span(start, end, quoted, text, identifier, place)
+                kind, ids = found[4].strip(), concept_ids(found[5])
+                mentions.append(Mention(start, end, name, kind, ids=ids))
         elif len(fields) >= 4 and fields[1][:1].isalpha():
             pairs.append(ConceptRelation(fields[1], concept_id(fields[2]), concept_id(fields[3])))
         else:
             raise InputError(
-                f"{source.place(number)}: expected id, start, end, text and type, or id, relation "
+                f"{place}: expected id, start, end, text and type, or id, relation "
                 "and two concept ids, separated by tabs."
             )
     return Document(
@@ -69,3 +62,31 @@ def _document(lines: list[tuple[int, str]], source: Source) -> Document:
         sections=sections,
         concept_relations=tuple(pairs),
     )
+
+
+def encode(document: Document) -> bytes:
+    """The first section is the title and all the rest the abstract, so that offsets stand."""
+    identifier = one_line(document.id).replace("|", "_").strip()
+    text = one_line(document.text)
+    cut = document.sections[0].end if document.sections else len(text)
+    if document.sections and document.sections[0].start == 1 and text[0] == " ":
+        cut = 0
+    if cut >= len(text) - 1 or text[cut] != " ":
+        cut = len(text)
+    rows = [f"{identifier}|t|{text[:cut]}", f"{identifier}|a|{text[cut + 1 :]}"]
+    for m in document.mentions:
+        labels = f"{one_line(m.type)}\t{one_line('|'.join(m.ids)) or '-1'}"
+        rows.append(f"{identifier}\t{m.start}\t{m.end}\t{text[m.start : m.end]}\t{labels}")
+    rows += ["\t".join([identifier, *map(one_line, pair)]) for pair in _concept_pairs(document)]
+    return utf8("\n".join(rows) + "\n\n")
+
+
+def _concept_pairs(document: Document) -> list[tuple[str, str, str]]:
+    """PubTator links concepts only. Without pairs of its own, a document's relations give them."""
+    pairs = [(pair.type, pair.drug, pair.effect) for pair in document.concept_relations] or [
+        (relation.type, drug, effect)
+        for relation in document.relations
+        for drug in document.mentions[relation.drug].ids
+        for effect in document.mentions[relation.effect].ids
+    ]
+    return list(dict.fromkeys(pairs))
