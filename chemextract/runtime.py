@@ -7,7 +7,7 @@ import platform
 
 import platformdirs
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
+_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
 
 
 @functools.cache
@@ -30,5 +30,7 @@ def keep_freed_memory() -> None:
     """Stops glibc from returning each step's buffers to the system, only to fault them back in."""
     if platform.system() == "Linux" and platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 28)
+        libc.mallopt(_M_MMAP_MAX, 0)
+        # A thread's own arena maps every block above 64 MB afresh, whatever the other settings.
+        libc.mallopt(_M_ARENA_MAX, 1)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 29)
