@@ -5,16 +5,19 @@ usage: chemextract extract FILE|DIR|- ... [--output=PATH] [--to=FORMAT] [--flag=
 A terminal gets a coloured view, and a pipe gets JSON Lines.
 """
 
+import functools
 import os
 from pathlib import Path
 
 from absl import flags
 
-from chemextract import pipeline
+from chemextract import formats, pipeline
 from chemextract.cli import reading
 from chemextract.errors import UsageError
 from chemextract.runner.inputs import STANDARD_INPUT
-from chemextract.runner.output import choose_writer, format_names
+from chemextract.runner.stream import unchanged
+
+_HTML = "html"
 
 
 def define_flags() -> None:
@@ -25,7 +28,7 @@ def define_flags() -> None:
         "each input file and lets a stopped run go on where it was.",
         short_name="o",
     )
-    flags.DEFINE_string("to", None, f"The output format: {', '.join(format_names())}.")
+    flags.DEFINE_string("to", None, f"The output format: {', '.join(formats.WRITERS)}, html.")
     flags.DEFINE_list(
         "steps",
         list(pipeline.STEPS),
@@ -39,17 +42,41 @@ def run(args: list[str]) -> int:
     output, to = flags.FLAGS.output, flags.FLAGS.to
     path = Path(output).expanduser() if output and output != "-" else None
     is_folder = path is not None and _names_folder(output, path, to, args)
-    writer = choose_writer(None, to or "jsonl") if is_folder else choose_writer(path, to)
+    writer = _choose_writer(None, to or "jsonl") if is_folder else _choose_writer(path, to)
     if path and (is_folder or writer.folder):
         _check_folder(path, args, writer.folder)
     with reading.extraction(args, [path] if path else [], flags.FLAGS.steps) as job:
+        if isinstance(writer, _Report):
+            writer = _report(job.extractor)
         if path and is_folder and not writer.folder:
             from chemextract.runner.folder import extract_to_folder
 
-            extract_to_folder(job.pool, job.files, job.reading, job.progress, path, writer.name)
+            extract_to_folder(job.pool, job.files, job.reading, job.progress, path, writer)
         else:
             writer.save(job.map(writer.encode), path)
     return job.status
+
+
+class _Report(formats.Writer):
+    """The HTML page, which draws on layers above those of the other formats."""
+
+    @property
+    def suffix(self) -> str:
+        return f".{_HTML}"
+
+
+def _report(extractor: pipeline.Extractor | None = None) -> _Report:
+    """The page shows molecules if there is an extractor to look up their structures."""
+    from chemextract.jobs.structures import structures_for_drawing
+    from chemextract.report.extraction import write_report
+
+    find = functools.partial(structures_for_drawing, extractor) if extractor else None
+    return _Report(_HTML, unchanged, functools.partial(write_report, find_structures=find))
+
+
+def _choose_writer(path: Path | None, to: str | None) -> formats.Writer:
+    wanted = to or (path.suffix[1:] if path else "")
+    return _report() if wanted.lower() in (_HTML, "htm") else formats.choose_writer(path, to)
 
 
 def _names_folder(output: str, path: Path, to: str | None, args: list[str]) -> bool:

@@ -23,6 +23,7 @@ COMMANDS = {
     "train": "train a tagger or a relation model",
     "evaluate": "score predictions or a model against labelled documents",
     "segment": "learn a subword vocabulary and show how it cuts text",
+    "sweep": "train and score a grid of tagger configs",
     "crossval": "cross-validate a relation model",
 }
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
@@ -49,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         _drop_unwritten_output()
         place = f"{error.filename}: " if error.filename else ""
-        return _fail(f"{place}{error.strerror or error}; mend this and run the command again.", 1)
+        return _fail(f"{place}{error.strerror or error}; mend this and run the command again.", 2)
 
 
 def _dispatch(argv: list[str]) -> int:
@@ -140,7 +141,9 @@ def _command_help(command: ModuleType, names: list[str]) -> str:
 
 
 def _fail(message: str, status: int) -> int:
-    print(f"chemextract: {message}", file=sys.stderr)
+    from chemextract.formats.escaping import printable
+
+    print(f"chemextract: {printable(message)}", file=sys.stderr)
     return status
 
 

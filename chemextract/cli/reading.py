@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import os
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -47,14 +46,19 @@ def define_flags() -> None:
 
 
 def load_extractor(
-    steps: Iterable[str], extra_lexicons: Iterable[pipeline.StrPath] = ()
+    steps: Iterable[str],
+    extra_lexicons: Iterable[pipeline.StrPath] = (),
+    relation_threshold: float | None = None,
 ) -> pipeline.Extractor:
+    """The extractor that the flags describe. `relation_threshold` overrides its flag."""
+    if relation_threshold is None:
+        relation_threshold = flags.FLAGS.relation_threshold
     return pipeline.load(
         *flags.FLAGS.model,
         steps=[step for step in steps if step],
         lexicons=[*flags.FLAGS.lexicon, *extra_lexicons],
         mention_threshold=flags.FLAGS.mention_threshold,
-        relation_threshold=flags.FLAGS.relation_threshold,
+        relation_threshold=relation_threshold,
     )
 
 
@@ -100,32 +104,26 @@ def extraction(
     outputs: Iterable[Path] = (),
     steps: Iterable[str] = pipeline.STEPS,
     extra_lexicons: Iterable[pipeline.StrPath] = (),
-    other_inputs: Iterable[pipeline.StrPath] = (),
+    relation_threshold: float | None = None,
 ) -> Iterator[Run]:
     """Sets up the extraction that the flags describe, from the files and folders in `args`.
 
-    None of `outputs` may be an input, a lexicon or one of `other_inputs`. If no document at all
-    can be read, the block is left at the end of the iteration, and `status` is 1.
+    None of `outputs` may be an input or a lexicon. If no document at all can be read,
+    the block is left at the end of the iteration, and `status` is 1.
     """
     if not args:
         raise UsageError("name a file or folder to read, or - for standard input.")
     use_one_thread()
     outputs = list(outputs)
-    extractor = load_extractor(steps, extra_lexicons)
+    extractor = load_extractor(steps, extra_lexicons, relation_threshold)
     # Results that scroll by in the terminal are progress enough.
     progress = Progress(hidden=not outputs and sys.stdout.isatty())
     files = inputs.list_inputs(args, progress.fault, skip=next(filter(Path.is_dir, outputs), None))
-    protected = [*files, *extractor.settings.lexicons, *map(os.fspath, other_inputs)]
-    inputs.refuse_overwriting(outputs, protected)
+    inputs.refuse_overwriting(outputs, [*files, *extractor.settings.lexicons])
     progress.total_bytes = inputs.total_size(files)
     try:
         with Pool(extractor, flags.FLAGS.workers) as pool, contextlib.suppress(_NothingRead):
             yield Run(pool, files, chosen_reading(), progress)
             progress.finish()
-    except OSError as error:
-        # A failed write names no file, or only the temporary one.
-        if outputs and (not error.filename or str(error.filename).endswith(".partial")):
-            error.filename = outputs[0]
-        raise
     finally:
         progress.erase()

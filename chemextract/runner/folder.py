@@ -12,11 +12,11 @@ from chemextract import __version__, store
 from chemextract.atomic import atomic_file
 from chemextract.document import Document
 from chemextract.errors import InputError
+from chemextract.formats import Writer
 from chemextract.pipeline import BATCH_CHARACTERS, Extractor
 from chemextract.runner import ledger
 from chemextract.runner.inputs import InputFile, Reading
 from chemextract.runner.ledger import Target
-from chemextract.runner.output import choose_writer
 from chemextract.runner.pool import Pool
 from chemextract.runner.progress import Progress
 from chemextract.runner.stream import extract_documents
@@ -32,11 +32,12 @@ def extract_to_folder(
     reading: Reading,
     progress: Progress,
     folder: Path,
-    format: str,
+    writer: Writer,
 ) -> None:
     """Writes NAME.SUFFIX under `folder` for each file, but for those that an earlier run did."""
-    settings = {**_settings(pool.extractor), **dataclasses.asdict(reading), "output format": format}
-    targets = ledger.claim(folder, settings, files, choose_writer(None, format).suffix)
+    settings = _settings(pool.extractor) | dataclasses.asdict(reading)
+    settings["output format"] = writer.name
+    targets = ledger.claim(folder, settings, files, writer.suffix)
     groups = [group for group in _groups(targets) if not all(target.done for target in group)]
     if done := sum(target.done for target in targets):
         progress.say(f"{done:,} of {len(targets):,} files are already done in {folder}.")
@@ -44,14 +45,14 @@ def extract_to_folder(
     progress.total_bytes = sum(sizes)
     if len(groups) > 1 and max(sizes) * _GROUPS_A_WORKER * pool.size <= sum(sizes):
         # The workers read and write as well, so that this process limits none of them.
-        outcomes = pool.map(functools.partial(_write_alone, reading, format), groups, _size)
+        outcomes = pool.map(functools.partial(_write_alone, reading, writer), groups, _size)
         for (documents, faults), size in zip(outcomes, sizes, strict=True):
             for fault in faults:
                 progress.fault(fault)
             progress.advance(documents, size)
     else:
         for group in groups:
-            for fault in _write_group(pool, group, reading, format, progress)[1]:
+            for fault in _write_group(pool, group, reading, writer, progress)[1]:
                 progress.fault(fault)
 
 
@@ -88,16 +89,15 @@ def _size(group: Sequence[Target]) -> int:
 
 
 def _write_alone(
-    reading: Reading, format: str, extractor: Extractor, group: Sequence[Target]
+    reading: Reading, writer: Writer, extractor: Extractor, group: Sequence[Target]
 ) -> tuple[int, list[InputError]]:
-    return _write_group(Pool(extractor, workers=1), group, reading, format, None)
+    return _write_group(Pool(extractor, workers=1), group, reading, writer, None)
 
 
 def _write_group(
-    pool: Pool, group: Sequence[Target], reading: Reading, format: str, progress: Progress | None
+    pool: Pool, group: Sequence[Target], reading: Reading, writer: Writer, progress: Progress | None
 ) -> tuple[int, list[InputError]]:
     """Returns the number of documents written, and the faults met."""
-    writer = choose_writer(None, format)
     faults: dict[Target, list[InputError]] = {target: [] for target in group}
     owners: collections.deque[Target] = collections.deque()
     written = 0

@@ -13,6 +13,7 @@ from typing import IO, Any
 from chemextract import formats
 from chemextract.document import Document
 from chemextract.errors import InputError, UsageError
+from chemextract.formats.files import walk
 
 STANDARD_INPUT = "-"
 OnError = Callable[[InputError], object]
@@ -56,12 +57,15 @@ def list_inputs(
         if arg == STANDARD_INPUT or not os.path.isdir(arg):
             files.append(_input_file(arg, os.path.dirname(arg)))
             continue
-        paths: Iterable[Path] = formats.list_files(Path(arg))
+        listed = list(walk(Path(arg)))
+        for error in (item for item in listed if isinstance(item, InputError)):
+            on_error(error)
+        paths = [item for item in listed if isinstance(item, Path)]
         if skip and skip.resolve().is_relative_to(Path(arg).resolve()):
             inside = Path(arg) / skip.resolve().relative_to(Path(arg).resolve())
-            paths = (path for path in paths if not path.is_relative_to(inside))
+            paths = [path for path in paths if not path.is_relative_to(inside)]
         found = [_input_file(str(path), arg) for path in paths]
-        if not found:
+        if not listed:
             on_error(InputError(f"{arg}: this folder holds no file to read; check the path."))
         files += [file for file in found if not redirected or file.identity != redirected]
     return files
@@ -103,7 +107,7 @@ def _input_file(path: str, root: str) -> InputFile:
     return InputFile(path, root, size, _identity(status), changed)
 
 
-def _status(file: Any | IO[Any]) -> os.stat_result | None:
+def _status(file: str | Path | IO[Any]) -> os.stat_result | None:
     with contextlib.suppress(OSError, ValueError):
         return os.stat(file if isinstance(file, str | Path) else file.fileno())
     return None

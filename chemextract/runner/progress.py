@@ -5,6 +5,7 @@ import sys
 import time
 
 from chemextract.errors import InputError
+from chemextract.formats.escaping import printable
 
 # Seconds before the first line, and between lines.
 _TERMINAL_PACE, _LOG_PACE = (1.0, 0.2), (5.0, 30.0)
@@ -59,7 +60,7 @@ class Progress:
 
     def say(self, message: str) -> None:
         self.erase()
-        print(f"chemextract: {message}", file=sys.stderr)
+        print(f"chemextract: {printable(message)}", file=sys.stderr)
 
     def finish(self) -> None:
         """Sums up, unless the run was so short that a script would not want to hear of it."""
