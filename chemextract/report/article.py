@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from chemextract.document import ADVERSE_EFFECT, Document, Mention, Section
 from chemextract.formats.evidence import Evidence
-from chemextract.report.citation import citation_html
+from chemextract.report.citation import citation_html, is_title
 from chemextract.report.concepts import Concept, kind_of
 from chemextract.report.highlight import Mark, marked_text
 from chemextract.report.pairs import Pair, Passage, certainty, find_pairs
@@ -17,7 +17,7 @@ from chemextract.text.script import language_of
 
 _ASSERTIONS = ("denied", "suspected", "historical")
 # Sections that their look explains. Any other is shown with its name.
-_UNLABELLED = {"", "title", "heading", "abstract", "body", "text", "caption", "table", "claim"}
+_UNLABELLED = {"", "abstract", "body", "text", "caption", "table", "claim"}
 
 Describe = Callable[[Mention, Concept], str]
 
@@ -55,8 +55,8 @@ def text_html(document: Document, words: Wording, attributes: Sequence[str] = ()
         if not document.text[block.start : block.end].strip():
             continue
         content = marked_text(document.text, (block.start, block.end), block_marks)
-        if block.name in ("title", "heading"):
-            tag = "h2" if block.name == "title" else "h3"
+        if is_title(block) or block.name == "heading":
+            tag = "h2" if is_title(block) else "h3"
             paragraphs.append(f"<{tag}>{content}</{tag}>")
         elif block.name in _UNLABELLED or block.name == previous:
             style = f' class="{block.name}"' if block.name in ("caption", "table") else ""

@@ -1,13 +1,19 @@
 """What a document's metadata says about where it came from."""
 
 import html
+import re
 from collections.abc import Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
-from chemextract.document import Document
+from chemextract.document import Document, Section
 from chemextract.report.links import id_link
 from chemextract.report.wording import Wording
+
+# A table's sections are named after its columns.
+_TITLES = {"title", "article title", "document title", "タイトル", "標題"}
+# Some databases write this where the abstract would be.
+_NO_ABSTRACT = re.compile(r"(\[?(no abstract( available)?|abstract not available)\.?]?)?", re.I)
 
 
 def meta_text(document: Document, key: str) -> str:
@@ -24,9 +30,13 @@ def other_columns(document: Document) -> Mapping[str, Any]:
     return columns if isinstance(columns, Mapping) else {}
 
 
+def is_title(section: Section) -> bool:
+    return section.name.casefold() in _TITLES
+
+
 def title_of(document: Document) -> str:
-    spans = ((part.start, part.end) for part in document.sections if part.name == "title")
-    return " ".join(document.text[slice(*next(spans, (0, 0)))].split())
+    title = next(filter(is_title, document.sections), None)
+    return " ".join(document.text[title.start : title.end].split()) if title else ""
 
 
 def file_name(document: Document) -> str:
@@ -37,9 +47,11 @@ def file_name(document: Document) -> str:
 
 def lacks_abstract(document: Document) -> bool:
     """Whether all there was to read is a citation's title."""
-    return document.meta.get("has_abstract") is False and all(
-        section.name == "title" for section in document.sections
-    )
+    title = next(filter(is_title, document.sections), None)
+    if title is None:
+        return document.meta.get("has_abstract") is False and not document.sections
+    rest = document.text[: title.start] + document.text[title.end :]
+    return bool(_NO_ABSTRACT.fullmatch(rest.strip()))
 
 
 def citation_html(document: Document, words: Wording) -> str:

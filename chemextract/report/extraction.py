@@ -65,7 +65,8 @@ def _body(
         f'<button id="next">{words["next"]}</button><span id="place" role="status"></span>'
         f'<button id="clear">{words["clear"]}</button></p></div>'
         f'<figure><img alt="{words["structure"]}"><figcaption></figcaption></figure></section>\n'
-        '<div id="documents"><p id="count" role="status"></p>\n'
+        '<div id="documents"><p id="count" role="status"></p>'
+        f'<button id="earlier" hidden>{words["earlier"]}</button>\n'
     )
     concepts: dict[ConceptKey, Concept] = {}
     models = {}

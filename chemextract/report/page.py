@@ -21,7 +21,9 @@ def asset(name: str) -> str:
     return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
 
 
-def write_page(path: Path | None, view: str, title: str, language: str, body: Iterable[str]) -> None:
+def write_page(
+    path: Path | None, view: str, title: str, language: str, body: Iterable[str]
+) -> None:
     """Streams `body` into a page run by the assets named `view`. No path is standard output."""
     # JSON input may hold lone surrogates, which UTF-8 cannot.
     pieces = (piece.encode("utf-8", "replace") for piece in _page(view, title, language, body))

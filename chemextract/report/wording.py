@@ -25,6 +25,7 @@ _PHRASES = {
     "previous": ("Previous", "前へ"),
     "next": ("Next", "次へ"),
     "clear": ("Show all documents", "すべての文書を表示"),
+    "earlier": ("Show from the first document", "最初の文書から表示"),
     "more": ("Show more", "さらに表示"),
     "whole_text": ("Show the whole text", "全文を表示"),
     "nothing": ("Nothing to show.", "該当するものはありません。"),

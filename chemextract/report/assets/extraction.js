@@ -119,22 +119,28 @@ const documentPager = new Pager($("#documents"), 20, (entries) => {
   highlightTerms($$("article.shown"));
 });
 
-function showDocuments() {
+function listDocuments(entries, first = 0) {
   for (const { element } of documentPager.visible) element.classList.remove("shown");
+  $("#documents").scrollTop = 0;
+  $("#earlier").hidden = !first;
+  documentPager.reset(entries, first);
+}
+
+function showDocuments() {
   const list = isPair(state.key) ? "pairs" : "names";
   state.passages = (state.key ? state.matching : []).flatMap((entry) =>
     passing(entry, list).filter(({ key }) => key === state.key).map(({ element }) => ({ entry, element })),
   );
   const listed = state.key ? [...new Set(state.passages.map(({ entry }) => entry))] : state.matching;
   $("#count").textContent = say("shown", { shown: listed.length, total: DOCUMENTS.length });
-  $("#documents").scrollTop = 0;
-  documentPager.reset(listed);
+  listDocuments(listed);
 }
 
 function showChoice() {
   $("#choice").hidden = !state.key;
   for (const row of $$("#index tbody tr")) row.ariaCurrent = row.dataset.key === state.key ? "true" : null;
   if (!state.key) return;
+  $("#index [aria-current]")?.scrollIntoView({ block: "nearest" });
   const concepts = conceptsOf(state.key);
   const [{ drawing, source }] = concepts;
   const spellings = concepts.flatMap(({ spellings }) => spellings);
@@ -154,7 +160,11 @@ function goTo(place, block = "center") {
   $("#place").textContent = say("passage", { number: state.place + 1, total });
   if (!total) return;
   const { entry, element } = state.passages[state.place];
-  documentPager.showUpTo(documentPager.items.indexOf(entry) + 1);
+  const { items, first, shown, batch } = documentPager;
+  const at = items.indexOf(entry);
+  // Laying out all the documents before a far one would take seconds.
+  if (at < first || at > shown + batch) listDocuments(items, at);
+  documentPager.showUpTo(at + 1);
   element.classList.add("current");
   element.scrollIntoView({ block });
 }
@@ -181,6 +191,7 @@ function choose(key, from) {
 addEventListener("popstate", () => followAddress());
 $("#previous").onclick = () => goTo(state.place - 1);
 $("#next").onclick = () => goTo(state.place + 1);
+$("#earlier").onclick = () => listDocuments(documentPager.items);
 $("#clear").onclick = () => choose("");
 $("nav").onclick = ({ target }) => {
   state.tab = target.closest("button")?.dataset.tab ?? state.tab;

@@ -67,7 +67,7 @@ function watchFilters(update) {
 // Hands `show` the items of a list a batch at a time, as the reader nears the end of `container`.
 class Pager {
   constructor(container, batch, show) {
-    Object.assign(this, { container, batch, show, items: [], shown: 0 });
+    Object.assign(this, { container, batch, show, items: [], first: 0, shown: 0 });
     this.button = $(":scope > .more", container);
     const more = () => this.showUpTo(this.shown + batch);
     this.button.addEventListener("click", more);
@@ -76,14 +76,14 @@ class Pager {
   }
 
   get visible() {
-    return this.items.slice(0, this.shown);
+    return this.items.slice(this.first, this.shown);
   }
 
-  reset(items) {
+  reset(items, first = 0) {
     this.items = items;
-    this.shown = 0;
+    this.first = this.shown = first;
     $(":scope > .nothing", this.container).hidden = items.length > 0;
-    this.showUpTo(this.batch);
+    this.showUpTo(first + this.batch);
   }
 
   showUpTo(count) {

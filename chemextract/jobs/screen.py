@@ -1,0 +1,126 @@
+"""One row for each document and watched product, the likeliest reports of harm first."""
+
+import enum
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from chemextract.document import Document
+from chemextract.jobs.documents import without_repeats
+from chemextract.jobs.watchlist import Product, Watchlist
+from chemextract.pipeline import Extractor
+from chemextract.report.citation import lacks_abstract
+from chemextract.report.concepts import tally
+from chemextract.report.pairs import Pair, certainty, find_pairs
+
+# Relations this weak are no findings, but they still put the rows in order.
+WEAKEST_RELATION = 0.02
+# Below the model's threshold, a relation is worth a look down to this share of it.
+_POSSIBLE = 0.4
+
+
+class Status(enum.StrEnum):
+    FOUND = "effect found"
+    POSSIBLE = "possible effect"
+    NONE = "no effect found"
+    INDEXED = "indexed only"
+    NOT_SCREENED = "not screened"
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row with no product stands for a document that had too little text to tell."""
+
+    document: Document
+    product: Product | None
+    status: Status
+    score: float | None = None
+    # Indices into the document's mentions.
+    mentions: tuple[int, ...] = ()
+    effects: tuple[Pair, ...] = ()
+
+
+@dataclass(frozen=True)
+class Screening:
+    rows: list[Row]
+    products: tuple[Product, ...]
+    documents: int
+
+
+def screen(
+    documents: Iterable[Document], watchlist: Watchlist, threshold_of: Callable[[Document], float]
+) -> Screening:
+    """`threshold_of` gives the score from which a document's relations are findings."""
+    rows, count = [], 0
+    for document in without_repeats(documents):
+        count += 1
+        rows += _rows(document, watchlist, threshold_of)
+    # The sort is stable, so equal rows keep the order of the input.
+    rows.sort(key=lambda row: (row.product is None, -(row.score or 0)))
+    return Screening(rows, watchlist.products, count)
+
+
+def model_thresholds(extractor: Extractor) -> Callable[[Document], float]:
+    """For each document, the threshold that `extract` would use: that of the model that read it."""
+    thresholds = {
+        extractor.stamp(language): model.read("relations", "settings.json")["threshold"]
+        for language in ("en", "ja")
+        if (model := extractor.model_with("relations", language))
+    }
+    return lambda document: thresholds[document.model]  # type: ignore[index]
+
+
+def _rows(
+    document: Document, watchlist: Watchlist, threshold_of: Callable[[Document], float]
+) -> list[Row]:
+    named = _named(document, watchlist)
+    rows = []
+    if named:
+        concepts = tally(document, {})
+        pairs = find_pairs(document, concepts)
+        threshold = threshold_of(document)
+        # Rows are kept until all can be ranked, and the pairs hold all that they need of these.
+        kept = replace(document, relations=(), concept_relations=())
+        for product, mentions in named.items():
+            own = {concepts[index].number for index in mentions}
+            effects = [pair for pair in pairs if pair.drug.number in own]
+            rows.append(_row(kept, product, mentions, effects, threshold))
+    indexed = (product for product in _indexed(document, watchlist) if product not in named)
+    rows += (Row(document, product, Status.INDEXED) for product in dict.fromkeys(indexed))
+    if not rows and (lacks_abstract(document) or not document.text.strip()):
+        rows.append(Row(document, None, Status.NOT_SCREENED))
+    return rows
+
+
+def _named(document: Document, watchlist: Watchlist) -> dict[Product, list[int]]:
+    named = defaultdict(list)
+    for index, mention in enumerate(document.mentions):
+        for product in watchlist.in_mention(mention):
+            named[product].append(index)
+    return named
+
+
+def _row(
+    document: Document, product: Product, mentions: list[int], pairs: list[Pair], threshold: float
+) -> Row:
+    best = certainty(pairs[0].score) if pairs else 0.0
+    status = Status.NONE
+    if pairs and best >= threshold * _POSSIBLE:
+        status = Status.FOUND if best >= threshold else Status.POSSIBLE
+    least = threshold if status == Status.FOUND else threshold * _POSSIBLE
+    effects = tuple(_without_weak(pair, least) for pair in pairs if certainty(pair.score) >= least)
+    return Row(document, product, status, best, tuple(mentions), effects)
+
+
+def _without_weak(pair: Pair, least: float) -> Pair:
+    strong = [passage for passage in pair.passages if certainty(passage.score) >= least]
+    return replace(pair, passages=strong or pair.passages[:1])
+
+
+def _indexed(document: Document, watchlist: Watchlist) -> Iterator[Product]:
+    """Products among the MeSH headings and keywords, which were chosen from the full text."""
+    for key in ("mesh_headings", "keywords"):
+        entries = document.meta.get(key)
+        for entry in entries if isinstance(entries, list) else ():
+            fields = entry if isinstance(entry, Mapping) else {"name": entry}
+            yield from watchlist.named_in(str(fields.get("name")), (str(fields.get("id")),))
