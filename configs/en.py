@@ -39,6 +39,7 @@ def get_config() -> ConfigDict:
         ("Disorder", ""),
     )
     config.fallback_heads = ("MeshChemical", "Medicine")
+    config.subtypes = True
     config.repeats = (("bc5cdr", 2.0), ("drugprot", 0.7))
 
     config.sizes.update(unit=32, character=31, character_lstm=64, lstm=256, blend=64)

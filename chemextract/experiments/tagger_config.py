@@ -38,6 +38,8 @@ def default_config(row: str = "runs") -> ConfigDict:
     config.head_types = ()
     # Heads whose mentions count only where no other head has one.
     config.fallback_heads = ()
+    # Whether mentions' subtypes, such as CHEMDNER's classes, are learned too.
+    config.subtypes = False
     # A model to fine-tune. It supplies the language, segmenter, sizes, vectors and name lists.
     config.init_from = ""
 

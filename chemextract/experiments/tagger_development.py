@@ -1,40 +1,64 @@
 """What training does with the development corpora: scores each epoch, and weighs document evidence."""
 
-from collections.abc import Sequence
+import collections
+import dataclasses
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from chemextract.document import Document
 from chemextract.scoring import Score
-from chemextract.tagger import rescoring
+from chemextract.tagger.candidates import Candidates, choose
+from chemextract.tagger.evidence import fit_weights
 from chemextract.tagger.examples import Source
-from chemextract.tagger.predict import Tagger
+from chemextract.tagger.predict import Tagger, chunks
 from chemextract.tagger.spec import Spec, Weights
 
+Spans = set[tuple[int, int]]
 
-def _gold_spans(document: Document, source: Source, head: str) -> set[tuple[int, int]]:
-    return {(m.start, m.end) for m in document.mentions if source.heads.get(m.type) == head}
+
+def judged_candidates(
+    tagger: Tagger, dev: Sequence[Source], with_evidence: bool
+) -> Iterator[tuple[str, str, Candidates, Spans]]:
+    """Corpus, head, candidates and gold spans, for each chunk and each head that it labels."""
+    best_path = tagger.spec.threshold is None
+    for source in dev:
+        for chunk in chunks(source.documents):
+            _, units, candidates = tagger.candidates(chunk, best_path, with_evidence)
+            for number, head in enumerate(tagger.heads):
+                if candidates and head.name in source.heads.values():
+                    gold = {
+                        (offset + mention.start, offset + mention.end)
+                        for offset, document in zip(units.documents.tolist(), chunk, strict=True)
+                        for mention in document.mentions
+                        if source.heads.get(mention.type) == head.name
+                    }
+                    yield source.name, head.name, candidates.take(candidates.heads == number), gold
+
+
+def _spans(candidates: Candidates) -> list[tuple[int, int]]:
+    return list(zip(candidates.starts.tolist(), candidates.ends.tolist(), strict=True))
 
 
 def development_scores(spec: Spec, weights: Weights, dev: Sequence[Source]) -> dict[str, Any]:
     """Exact-span F1 of each head on each corpus that labels it, and over all their mentions."""
     tagger = Tagger(spec, weights)
-    scores: dict[str, Score] = {}
-    for source in dev:
-        heads = [(n, h) for n, h in enumerate(spec.heads) if h.type and h.name in source.heads.values()]
-        for document, found in tagger.candidates(source.documents, spec.threshold is None):
-            for number, head in heads:
-                own = [candidate for candidate in found if candidate.head == number]
-                chosen = {c[:2] for c in rescoring.choose(own, spec.heads, spec.threshold)}
-                score = Score.of(_gold_spans(document, source, head.name), chosen)
-                key = f"{source.name} {head.name}"
-                scores[key] = scores[key] + score if key in scores else score
+    scores: dict[str, Score] = collections.defaultdict(Score)
+    for corpus, head, candidates, gold in judged_candidates(tagger, dev, with_evidence=False):
+        chosen = choose(candidates, tagger.heads, spec.threshold)
+        scores[f"{corpus} {head}"] += Score.of(gold, set(_spans(chosen)))
     if not scores:
         return {}
-    first, *rest = scores.values()
-    return {"dev_f1": sum(rest, first).f1, "dev": {k: score.f1 for k, score in scores.items()}}
+    overall = sum(scores.values(), Score())
+    return {"dev_f1": overall.f1, "dev": {key: score.f1 for key, score in scores.items()}}
 
 
 def with_evidence(spec: Spec, weights: Weights, dev: Sequence[Source]) -> Spec:
-    raise NotImplementedError(np)
+    """The spec with each head's evidence weights fitted to the corpora that label it."""
+    features, correct = collections.defaultdict(list), collections.defaultdict(list)
+    for _, head, candidates, gold in judged_candidates(Tagger(spec, weights), dev, True):
+        features[head].append(candidates.features)
+        correct[head] += [span in gold for span in _spans(candidates)]
+    fitted = {h: fit_weights(np.concatenate(features[h]), np.array(correct[h])) for h in features}
+    heads = (dataclasses.replace(h, evidence=fitted.get(h.name, ())) for h in spec.heads)
+    return dataclasses.replace(spec, heads=tuple(heads))

@@ -64,7 +64,7 @@ def _heads(config: ConfigDict, sources: Sequence[Source]) -> tuple[tuple[Head, .
         for source in sources
         for document in source.documents
         for mention in document.mentions
-        if mention.subtype and mention.type in source.heads
+        if config.subtypes and mention.subtype and mention.type in source.heads
     }
     subtypes = tuple(sorted({subtype for _, subtype in pairs}))
     if len(subtypes) > _MOST_SUBTYPES:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemextract.document import Document
-from chemextract.tagger.hashing import Indices, hash_strings, ranges
+from chemextract.tagger.hashing import Hashes, Indices, hash_strings, lengths_of, ranges
 from chemextract.tagger.matching import FLAGS_PER_LIST, LONGEST_MATCH, match_flags
 from chemextract.tagger.spec import Spec
 from chemextract.text.normalise import normalise_word
@@ -18,6 +18,7 @@ from chemextract.text.sentences import passage_spans, sentence_spans
 from chemextract.text.words import split_words
 
 _OPENS_WORD, _CLOSES_WORD, _EDGE_FLAGS = 1, 2, 2
+_BRACKETS = {**dict.fromkeys("([{", 1), **dict.fromkeys(")]}", -1)}
 # Match features are computed this many units at a time, so that their work arrays stay in cache.
 _MATCH_BLOCK = 1 << 13
 
@@ -29,6 +30,10 @@ class Units:
     # Indices into `Encoder.forms`.
     forms: Indices
     flags: NDArray[np.int32]
+    # Equal for units that spell the same name, whatever the case of a longer word.
+    spellings: Hashes
+    # Brackets opened, less those closed.
+    brackets: Indices
     starts: Indices
     ends: Indices
     # The first unit of each sentence, and lastly the number of units.
@@ -51,7 +56,8 @@ class Encoder:
         self._spec = spec
         self.forms: list[str] = []
         self._form_numbers, self._word_numbers = _numbering({}), _numbering({})
-        self._hashes, self._shifts = array.array("Q"), array.array("Q")
+        # For each form, a row of `_form_traits`.
+        self._traits = array.array("Q")
         # For each word, where its units begin in `_cuts`: rows of form, start and end.
         self._first_cuts, self._cuts = array.array("q", [0]), array.array("i")
 
@@ -65,7 +71,7 @@ class Encoder:
         other._form_numbers, other._word_numbers = map(
             _numbering, (self._form_numbers, self._word_numbers)
         )
-        other.forms, other._hashes, other._shifts = self.forms[:], self._hashes[:], self._shifts[:]
+        other.forms, other._traits = self.forms[:], self._traits[:]
         other._first_cuts, other._cuts = self._first_cuts[:], self._cuts[:]
         return other
 
@@ -91,8 +97,10 @@ class Encoder:
         bases = np.repeat(np.concatenate(word_starts), counts)
         starts, ends, forms = bases + starts, bases + ends, forms.astype(np.int64)
         sentences = np.unique(np.append(np.searchsorted(starts, sentence_starts), len(forms)))
-        flags = self._flags(forms, counts[counts > 0], sentences)
-        return Units(forms, flags, starts, ends, sentences, offsets[:-1])
+        traits = np.frombuffer(self._traits, np.uint64).reshape(-1, 4).take(forms, axis=0)
+        hashes, shifts, spellings, brackets = traits.T.copy()
+        flags = self._flags(hashes, shifts, counts[counts > 0], sentences)
+        return Units(forms, flags, spellings, brackets.view("i8"), starts, ends, sentences, offsets[:-1])
 
     def _add_words(self, words: list[str]) -> None:
         if not words:
@@ -125,21 +133,18 @@ class Encoder:
         self._cuts.frombytes(np.stack([numbers, starts, ends], axis=1).tobytes())
         new_forms = _newest(self._form_numbers, len(self.forms))
         self.forms += new_forms
-        if self._spec.name_filter is not None:
-            hashes, shifts = hash_strings([form.partition(" ")[0].lower() for form in new_forms])
-            self._hashes.frombytes(hashes.tobytes())
-            self._shifts.frombytes(shifts.tobytes())
+        self._traits.frombytes(_form_traits(new_forms).tobytes())
 
-    def _flags(self, forms: Indices, word_lengths: Indices, sentences: Indices) -> NDArray[np.int32]:
-        flags = np.zeros(len(forms), np.int32)
+    def _flags(
+        self, hashes: Hashes, shifts: Hashes, word_lengths: Indices, sentences: Indices
+    ) -> NDArray[np.int32]:
+        flags = np.zeros(len(hashes), np.int32)
         word_ends = np.cumsum(word_lengths)
         flags[word_ends - word_lengths] = _OPENS_WORD
         flags[word_ends - 1] |= _CLOSES_WORD
         if self._spec.name_filter is not None:
-            hashes = np.frombuffer(self._hashes, np.uint64)[forms]
-            shifts = np.frombuffer(self._shifts, np.uint64)[forms]
             sentence_of = np.repeat(np.arange(len(sentences) - 1), np.diff(sentences))
-            for start in range(0, len(forms), _MATCH_BLOCK):
+            for start in range(0, len(flags), _MATCH_BLOCK):
                 # Blocks overlap, so that every match lies whole in one of them.
                 block = slice(start, start + _MATCH_BLOCK + LONGEST_MATCH)
                 found = match_flags(
@@ -153,6 +158,18 @@ class Encoder:
 
 def without_matches(flags: NDArray[np.int32]) -> NDArray[np.int32]:
     return flags & (_OPENS_WORD | _CLOSES_WORD)
+
+
+def _form_traits(forms: list[str]) -> Hashes:
+    """For each form: the hash and shift of its unit in lower case, its spelling and its brackets."""
+    units = [form.partition(" ")[0] for form in forms]
+    hashes, shifts = hash_strings([unit.lower() for unit in units])
+    # Case tells "NO" from "no", but "Cisplatin" is "cisplatin".
+    spellings = np.where(lengths_of(units) > 3, hashes, hash_strings(units)[0])
+    # Mixed, or else a span's hash would be a plain sum, the same for "ab cd" and "cb ad".
+    spellings = (spellings ^ spellings >> np.uint64(29)) * (spellings | np.uint64(1 << 40))
+    brackets = np.array([_BRACKETS.get(unit, 0) for unit in units], np.int64)
+    return np.stack([hashes, shifts, spellings, brackets.view(np.uint64)], axis=1)
 
 
 def _numbering(known: dict[str, int]) -> dict[str, int]:

@@ -33,11 +33,11 @@ def _powers(base: int, count: int) -> Hashes:
 
 
 class Substrings:
-    """Hashes any substring of one text in constant time."""
+    """Hashes any stretch of one sequence of symbols in constant time."""
 
-    def __init__(self, text: str) -> None:
-        self._powers = _powers(_BASE, len(text))
-        terms = code_points(text) * _powers(pow(_BASE, -1, 1 << 64), len(text))[1:]
+    def __init__(self, symbols: NDArray[np.unsignedinteger]) -> None:
+        self._powers = _powers(_BASE, len(symbols))
+        terms = symbols * _powers(pow(_BASE, -1, 1 << 64), len(symbols))[1:]
         self._sums = np.concatenate([np.zeros(1, np.uint64), np.cumsum(terms)])
 
     def hashes(self, starts: Indices, ends: Indices) -> Hashes:
@@ -52,7 +52,7 @@ def hash_strings(strings: Sequence[str]) -> tuple[Hashes, Hashes]:
     """Each string's hash and shift."""
     lengths = lengths_of(strings)
     ends = np.cumsum(lengths)
-    text = Substrings("".join(strings))
+    text = Substrings(code_points("".join(strings)))
     return text.hashes(ends - lengths, ends), text.shifts(lengths)
 
 

@@ -28,7 +28,7 @@ _CHARACTERS_PER_FORM = 10
 class Readings:
     """What the network says of each unit."""
 
-    # [units, heads, 4]: P(SINGLE), P(BEGIN), P(END | BEGIN before), P(END | INSIDE before).
+    # [units, heads, 4], as `tags.span_chances` gives them.
     chances: NDArray[np.float32]
     subtypes: NDArray[np.float32]  # [units, subtypes], logits
     path: NDArray[np.float32]  # [units, heads]; no heads unless the best path was asked for
@@ -57,10 +57,7 @@ def _read(
     scores = tags.constrain(
         emissions[:, :, heads], weights["transitions"][:, :, heads], mask[:, None]
     )
-    marginals, conditionals = crf.posterior(*scores)
-    chances = [marginals[:, tags.SINGLE], marginals[:, tags.BEGIN]]
-    chances += [conditionals[:, before, tags.END] for before in (tags.BEGIN, tags.INSIDE)]
-    parts = [jnp.stack(chances, axis=-1).transpose(2, 0, 1, 3), subtypes.swapaxes(0, 1)]
+    parts = [tags.span_chances(*scores).transpose(2, 0, 1, 3), subtypes.swapaxes(0, 1)]
     if with_path:
         parts.append(crf.best_path(*scores).transpose(2, 0, 1).astype(jnp.float32))
     return jnp.concatenate([part.reshape(mask.size, -1) for part in parts], axis=1)

@@ -46,7 +46,7 @@ class Head:
     fallback: bool = False
     # Whether its mentions get one of the spec's subtypes.
     subtyped: bool = False
-    # Weights of the document evidence in `rescoring`; empty leaves the CRF's probability.
+    # Weights of the document evidence (`evidence.FEATURES`); empty leaves the CRF's probability.
     evidence: tuple[float, ...] = ()
 
 

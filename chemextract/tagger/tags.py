@@ -4,7 +4,7 @@ import jax.numpy as jnp
 import numpy as np
 from jaxtyping import Array, Bool, Float
 
-from chemextract.tagger.crf import FORBIDDEN
+from chemextract.tagger.crf import FORBIDDEN, Emissions, Transitions, posterior
 
 OUTSIDE, BEGIN, INSIDE, END, SINGLE = range(5)
 COUNT = 5
@@ -29,3 +29,13 @@ def constrain(
         jnp.where(mask[:, None], emissions, gap[None, :, None, None]),
         jnp.where(_LEGAL[:, :, None], free, FORBIDDEN)[..., None],
     )
+
+
+def span_chances(emissions: Emissions, transitions: Transitions) -> Float[Array, "time *batch 4"]:
+    """P(SINGLE), P(BEGIN), P(END | BEGIN before) and P(END | INSIDE before).
+
+    The posterior is a Markov chain, so these four give the exact probability of any span.
+    """
+    marginals, conditionals = posterior(emissions, transitions)
+    ends = [conditionals[:, before, END] for before in (BEGIN, INSIDE)]
+    return jnp.stack([marginals[:, SINGLE], marginals[:, BEGIN], *ends], axis=-1)

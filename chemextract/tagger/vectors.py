@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chemextract.tagger.hashing import Indices, Substrings, hash_strings, lengths_of, ranges, slots
+from chemextract.text.words import code_points
 
 _NGRAM_SIZES = (3, 4, 5)
 _LONGEST_WORD = 40
@@ -31,8 +32,9 @@ def ngram_slots(words: Sequence[str], bits: int) -> tuple[Indices, Indices]:
     starts = ranges(stops - lengths, lengths)
     ends = starts[:, None] + np.array(_NGRAM_SIZES)
     fits = ends <= np.repeat(stops, lengths)[:, None]
-    hashes = Substrings("".join(marked)).hashes(np.repeat(starts, fits.sum(1)), ends[fits])
-    return slots(hashes, bits), sum(np.maximum(lengths - size + 1, 0) for size in _NGRAM_SIZES)  # type: ignore[return-value]
+    text = Substrings(code_points("".join(marked)))
+    hashes = text.hashes(np.repeat(starts, fits.sum(1)), ends[fits])
+    return slots(hashes, bits), (lengths[:, None] + 1 - _NGRAM_SIZES).clip(min=0).sum(axis=1)
 
 
 @dataclass(frozen=True)
