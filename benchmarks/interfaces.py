@@ -298,6 +298,8 @@ PARTS: dict[str, Callable[[], None]] = {
 
 def main(_: list[str]) -> None:
     os.environ["CHEMEXTRACT_DATA"] = str(data_path("").resolve())
+    # An installed package has its bytecode.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.makedirs(WORKDIR.value, exist_ok=True)
     os.chdir(WORKDIR.value)
     if not Path("products.csv").exists():

@@ -16,7 +16,7 @@ from chemextract.errors import InputError, UsageError
 from chemextract.formats import jsonl
 from chemextract.pipeline import BATCH_DOCUMENTS, Batch, Extractor, Settings
 from chemextract.runner.inputs import Reading, list_inputs
-from chemextract.runner.pool import use_one_thread
+from chemextract.runner.pool import dedicate_process
 
 try:
     import apache_beam as beam
@@ -107,7 +107,7 @@ def run_job(
 @functools.cache
 def _extractor(settings: Settings) -> Extractor:
     """One for each worker process, shared by its threads and kept between bundles."""
-    use_one_thread()
+    dedicate_process()
     return Extractor(settings)
 
 

@@ -13,7 +13,7 @@ from chemextract import formats, pipeline
 from chemextract.document import Document
 from chemextract.errors import UsageError
 from chemextract.runner import inputs
-from chemextract.runner.pool import Pool, use_one_thread
+from chemextract.runner.pool import Pool, dedicate_process
 from chemextract.runner.progress import Progress
 from chemextract.runner.stream import Finish, extract_files, unchanged
 
@@ -113,7 +113,7 @@ def extraction(
     """
     if not args:
         raise UsageError("name a file or folder to read, or - for standard input.")
-    use_one_thread()
+    dedicate_process()
     outputs = list(outputs)
     extractor = load_extractor(steps, extra_lexicons, relation_threshold)
     # Results that scroll by in the terminal are progress enough.

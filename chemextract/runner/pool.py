@@ -1,9 +1,11 @@
 """One stream of tasks a core. This process is one of them, so a small input starts no other."""
 
+import atexit
 import collections
 import contextlib
 import dataclasses
 import functools
+import gc
 import importlib.util
 import os
 import pickle
@@ -39,10 +41,14 @@ _WORKER = (
 )
 
 
-def use_one_thread() -> None:
-    """For a process that is one stream of several. It acts on libraries not yet imported."""
+@functools.cache
+def dedicate_process() -> None:
+    """Tunes a process that is one stream of several. Call it before JAX is imported."""
     for name, value in _ONE_THREAD.items():
         os.environ.setdefault(name, value)
+    # Documents hold no cycles, and each full collection walks all of JAX: on exit, for 0.2 s.
+    gc.set_threshold(50_000, 20, 100)
+    atexit.register(gc.freeze)
 
 
 @dataclasses.dataclass(frozen=True)
