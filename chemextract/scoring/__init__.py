@@ -1,5 +1,6 @@
 """Scores of predicted documents against gold ones."""
 
+from chemextract.scoring.alignment import align
 from chemextract.scoring.counts import Score
 from chemextract.scoring.mentions import (
     Mistake,
@@ -30,6 +31,7 @@ __all__ = [
     "Comparison",
     "Mistake",
     "Score",
+    "align",
     "calibration_error",
     "keep_types",
     "list_mistakes",

@@ -4,6 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -48,16 +49,14 @@ def mention_types(documents: Iterable[Document]) -> set[str]:
 
 
 def rename_types(documents: Iterable[Document], names: Mapping[str, str]) -> list[Document]:
-    """Merges types: `{"Drug": "Chemical"}` scores drugs as chemicals."""
+    """Merges types of mention or relation: `{"Drug": "Chemical"}` scores drugs as chemicals."""
+
+    def renamed(items: Iterable[Any]) -> tuple[Any, ...]:
+        return tuple(replace(x, type=names[x.type]) if x.type in names else x for x in items)
+
     return [
-        replace(
-            document,
-            mentions=tuple(
-                replace(mention, type=names[mention.type]) if mention.type in names else mention
-                for mention in document.mentions
-            ),
-        )
-        for document in documents
+        replace(item, mentions=renamed(item.mentions), relations=renamed(item.relations))
+        for item in documents
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import cast
 
 from tokenizers import Tokenizer, models
 
@@ -57,7 +58,9 @@ class TokenizerSegmenter:
                 "give one that has an unknown token."
             ) from error
         cuts: list[list[int]] = [[] for _ in words]
-        for index, (start, _) in zip(tokens.word_ids, tokens.offsets, strict=True):
+        # Only special tokens lack a word.
+        indices = cast(list[int], tokens.word_ids)
+        for index, (start, _) in zip(indices, tokens.offsets, strict=True):
             # The bytes of one character may be several tokens, all with the same start.
             ends = cuts[index]
             if (ends[-1] if ends else 0) < start < len(words[index]):

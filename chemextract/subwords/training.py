@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers, trainers
@@ -55,8 +55,8 @@ def train_tokenizer(
         return _segmenter(_train(models.BPE(unk_token=UNKNOWN), trainer, pieces), rule)
     # As in SentencePiece, a unit that opens a piece differs from the same letters further on.
     marker = pre_tokenizers.Metaspace()
-    trainer = trainers.UnigramTrainer(unk_token=UNKNOWN, **options)
-    return _segmenter(_train(models.Unigram(), trainer, pieces, marker), rule, marker)
+    unigram = trainers.UnigramTrainer(unk_token=UNKNOWN, **options)
+    return _segmenter(_train(models.Unigram(), unigram, pieces, marker), rule, marker)
 
 
 def rule_tokenizer(rule: str, documents: Iterable[Document]) -> TokenizerSegmenter:
@@ -83,7 +83,7 @@ def _bpe(alphabet: list[str], merges: Iterable[Pair], size: int) -> models.BPE:
     return models.BPE(_numbered([*alphabet, *map("".join, kept)]), kept, unk_token=UNKNOWN)
 
 
-def _numbered(tokens: Iterable[str]) -> Mapping[str, int]:
+def _numbered(tokens: Iterable[str]) -> dict[str, int]:
     return {token: number for number, token in enumerate(tokens)}
 
 
