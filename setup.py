@@ -10,11 +10,18 @@ BASE = [
     "flax>=0.12",
     "jax>=0.10",
     "jaxtyping>=0.3",
+    "joblib>=1.4",
+    "lxml>=5.3",
     "ml-collections>=1.1",
+    # 0.7.0 takes 0.4 s to import, a third of a short run.
+    "ml-dtypes!=0.7.0",
     "numpy>=2.2",
+    "openpyxl>=3.1",
     "optax>=0.2.5",
     "orbax-checkpoint>=0.12",
     "platformdirs>=4",
+    "psutil>=6",
+    "pypdfium2>=4.30",
     "scipy>=1.13",
     # Version 1.0 has neither trainers nor offsets.
     "tokenizers>=0.23,<1",
@@ -27,11 +34,19 @@ EXTRAS = {
     "ja": ["ginza>=5.2", "ja-ginza>=5.2"],
     "syntax": ["spacy>=3.8"],
     "libsvm": ["scikit-learn>=1.5"],
+    "thundersvm": [
+        'thundersvm-cpu==0.3.3; sys_platform == "linux" and platform_machine == "x86_64"',
+        "scikit-learn>=1.5",
+    ],
+    "structures": ["py2opsin>=1.2", "rdkit>=2024.9"],
+    "beam": ["apache-beam>=2.60"],
     "vectors": ["gensim>=4.4"],
     "plots": ["matplotlib>=3.9"],
-    "test": ["hypothesis", "pytest"],
+    "test": ["bioc", "hypothesis", "playwright", "pytest", "pytest-xdist"],
     "lint": ["import-linter", "mypy", "ruff"],
 }
+
+DATA_SUFFIXES = ("html", "css", "js", "txt", "toml")
 
 setup(
     name="chemextract",
@@ -42,8 +57,8 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["chemextract*"]),
-    package_data={"chemextract": ["py.typed", "models/**/*", "**/*.html", "**/*.css", "**/*.js"]},
+    package_data={"chemextract": ["py.typed", "models/**/*", *(f"**/*.{suffix}" for suffix in DATA_SUFFIXES)]},
     install_requires=BASE,
     extras_require=EXTRAS,
-    entry_points={"console_scripts": ["chemextract=chemextract.cli.main:main"]},
+    entry_points={"console_scripts": ["chemextract=chemextract.cli.main:main"], "spacy_factories": ["chemextract=chemextract.spacy_component:make_component"],},
 )

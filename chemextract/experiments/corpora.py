@@ -11,6 +11,7 @@ from pathlib import Path
 from chemextract import formats
 from chemextract.document import Document
 from chemextract.errors import UsageError
+from chemextract.experiments import english_notes, japanese_notes, phee
 
 _PATHS = {
     "chemdner:train": "chemdner/training.abstracts.txt",
@@ -45,6 +46,13 @@ _PARTS: dict[str, tuple[str, Callable[[int], bool]]] = {
     "nlm-chem:test": ("nlm-chem", lambda rank: rank % 9 in (1, 4, 6)),
 }
 
+# The project's own model-written notes.
+_WRITTEN: dict[str, Callable[[], list[Document]]] = {
+    "en-notes": english_notes.load_notes,
+    "en-notes:dev": english_notes.load_development_notes,
+    "ja-notes": japanese_notes.load_notes,
+}
+
 
 def data_path(relative: str, data_dir: str = "") -> Path:
     """A file or folder of the public data."""
@@ -74,16 +82,16 @@ def load_corpus(name_or_path: str, data_dir: str = "") -> list[Document]:
         documents = load_corpus(whole, data_dir)
         ranks = {id_: rank for rank, id_ in enumerate(dict.fromkeys(d.id for d in documents))}
         return [document for document in documents if belongs(ranks[document.id])]
-    if name_or_path == "ja-notes":
-        from chemextract.experiments.japanese_notes import load_notes
-
-        return list(load_notes())
+    if name_or_path in _WRITTEN:
+        return list(_WRITTEN[name_or_path]())
+    if name_or_path == "phee":
+        return phee.load_phee(data_path("phee/sentences.jsonl", data_dir))
     if name_or_path in _PATHS:
         return list(formats.read(data_path(_PATHS[name_or_path], data_dir)))
     path = Path(name_or_path).expanduser()
     if not path.exists():
         raise UsageError(
             f"{name_or_path}: no such file or folder; give a corpus's path or one of: "
-            f"{', '.join(sorted([*_PATHS, *_PARTS]))}."
+            f"{', '.join(sorted([*_PATHS, *_PARTS, *_WRITTEN, 'phee']))}."
         )
     return list(formats.read(path))

@@ -20,8 +20,8 @@ from chemextract.tagger.spec import Weights
 
 # Few shapes, since each is compiled: one for a short text, and one for bulk.
 _FEW_ROWS, _MANY_ROWS = 4, 32
-_FEW_FORMS, _MANY_FORMS = 128, 1024
-_CHARACTERS_PER_FORM = 10
+# One shape only: the last bits of a result depend on it, and a form's embedding is cached.
+_FORMS, _SPELLING_ROWS = 192, 64
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,10 @@ def embed_forms(network: Network, weights: Weights, table: FormTable) -> NDArray
     """The first stage, for every form of a table that is not empty."""
     results, done = [], 0
     while left := len(table.lengths) - done:
-        forms = _MANY_FORMS if left > 3 * _FEW_FORMS else _FEW_FORMS
-        rows = forms * _CHARACTERS_PER_FORM // 32
-        chosen = np.arange(done, done + min(left, forms))
-        while len((spelling := table.spell(chosen))[0]) > rows:
-            chosen = chosen[: len(chosen) * rows // len(spelling[0])]
-        embedded = _embed(network, weights, table.batch(chosen, spelling, forms, rows))
+        chosen = np.arange(done, done + min(left, _FORMS))
+        while len((spelling := table.spell(chosen))[0]) > _SPELLING_ROWS:
+            chosen = chosen[: len(chosen) * _SPELLING_ROWS // len(spelling[0])]
+        embedded = _embed(network, weights, table.batch(chosen, spelling, _FORMS, _SPELLING_ROWS))
         results.append((embedded, len(chosen)))
         done += len(chosen)
     return np.concatenate([np.asarray(embedded)[:count] for embedded, count in results])
