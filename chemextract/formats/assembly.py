@@ -58,7 +58,7 @@ def check_span(start: int, end: int, text: str, document_id: str, place: str) ->
 def agrees(quoted: str, found: str) -> bool:
     """Whether a file's copy of a mention is the text at its offsets.
 
-    Corpora replace line breaks and quotation marks in their copies, so only letters and digits count.
+    Corpora replace line breaks and quotes in their copies, so only letters and digits count.
     """
     return quoted == found or _NOT_ALPHANUMERIC.sub("", quoted) == _NOT_ALPHANUMERIC.sub("", found)
 
@@ -118,6 +118,8 @@ def in_text_order(document: Document) -> Document:
     """Sorts the mentions by position, and keeps the relations pointing at the right ones."""
     mentions: tuple[Mention, ...] = document.mentions
     order = sorted(range(len(mentions)), key=lambda i: (mentions[i].start, mentions[i].end))
+    if order == sorted(order):
+        return document
     moved = {old: new for new, old in enumerate(order)}
     return dataclasses.replace(
         document,

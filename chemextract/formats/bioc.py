@@ -173,33 +173,38 @@ def _mention(
     text: str,
     place: str,
 ) -> Mention:
-    spans = sorted(
-        [reading(passage, int(at["offset"]), int(at["length"])) for at in annotation["locations"]]
-    )
-    start, end = spans[0][0], max([span[1] for span in spans])
-    quoted, found = annotation.get("text") or "", " ".join([text[a:b] for a, b in spans])
-    fits = not quoted or same(quoted, found) or same(quoted, text[start:end])
+    spans = [
+        reading(passage, int(at["offset"]), int(at["length"])) for at in annotation["locations"]
+    ]
+    start, end = spans[0]
+    found = whole = text[start:end]
+    if len(spans) > 1:
+        spans.sort()
+        start, end = spans[0][0], max(span[1] for span in spans)
+        found, whole = " ".join(text[a:b] for a, b in spans), text[start:end]
+    quoted = annotation.get("text") or ""
+    fits = not quoted or same(quoted, found) or same(quoted, whole)
     if not (fits and 0 <= start <= end <= len(text)):
         raise misplaced(quoted, found, f"{place}, annotation {annotation.get('id')}")
     infons = annotation.get("infons") or {}
-    written_ids = next((infons[key] for key in _ID_INFONS if infons.get(key)), "")
     return Mention(
         start,
         end,
-        text[start:end],
+        whole,
         str(infons.get("type") or "Entity"),
         _score(infons),
-        concept_ids(str(written_ids)),
+        concept_ids(str(next(filter(None, map(infons.get, _ID_INFONS)), ""))),
         fragments=tuple(spans) if len(spans) > 1 else (),
         **{key: str(infons[key]) for key in MENTION_INFONS if key in infons},
     )
 
 
 def _score(infons: Record) -> float | None:
-    with contextlib.suppress(KeyError, TypeError, ValueError):
-        if 0 <= (score := float(infons["score"])) <= 1:
-            return score
-    return None
+    try:
+        score = float(infons.get("score", -1))
+    except (TypeError, ValueError):
+        return None
+    return score if 0 <= score <= 1 else None
 
 
 def _kind(infons: Record) -> str:

@@ -13,7 +13,7 @@ def read(source: Source) -> Records:
     def document(element: markup.Element, place: str) -> Document:
         return bioc.from_record({"passages": [], **_record(element)}, source.name, place)
 
-    return markup.documents(source, document, "document")
+    return markup.documents(source, document, "document", may_be_empty=["collection"])
 
 
 def _record(element: markup.Element) -> dict[str, Any]:

@@ -13,6 +13,7 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from chemextract.document import Document, Mention, Relation, Span
 from chemextract.errors import InputError
@@ -35,8 +36,7 @@ def beside(path: Path, *suffixes: str) -> list[Path]:
     return [Path(other) for other in found if other]
 
 
-@dataclasses.dataclass(frozen=True)
-class _TextBound:
+class _TextBound(NamedTuple):
     type: str
     spans: list[Span]
     quoted: str
@@ -60,20 +60,25 @@ def read(source: Source) -> Records:
     texts = beside(source.path, ".txt") if source.path else []
     if not texts:
         raise InputError(f"{source.name}: brat annotations need a .txt file of the same name.")
-    with open_source(texts[0], source.encoding) as text_source:
-        text = text_source.text(limits.MAX_CHARACTERS)
-    standoff = _Standoff()
+    if texts[0] == source.path:
+        text = source.text(limits.MAX_CHARACTERS)
+    else:
+        with open_source(texts[0], source.encoding) as text_source:
+            text = text_source.text(limits.MAX_CHARACTERS)
+    standoff, identifier = _Standoff(), texts[0].stem
     for path in beside(texts[0], ".ann") or beside(texts[0], ".a1", ".a2"):
         with open_source(path, source.encoding) as rows:
             for number, row in itertools.chain(*rows.line_groups(lambda _: False)):
                 _add_row(standoff, row, rows.place(number))
-    mentions = _mentions(standoff, text, texts[0].stem)
+    mentions = _mentions(standoff, text, identifier)
     relations = _relations(standoff)
     meta = {"source": str(texts[0])}
-    yield in_text_order(Document(text, texts[0].stem, mentions, relations, meta))
+    yield in_text_order(Document(text, identifier, mentions, relations, meta))
 
 
 def _add_row(standoff: _Standoff, row: str, place: str) -> None:
+    if row[0] in "#*":
+        return
     key, _, rest = row.partition("\t")
     body, _, quoted = rest.partition("\t")
     key, words = key.strip(), body.split()
@@ -95,8 +100,6 @@ def _add_row(standoff: _Standoff, row: str, place: str) -> None:
             case "N":
                 written = words[2].removeprefix(NO_DATABASE)
                 standoff.ids.setdefault(words[1], []).append(concept_id(written))
-            case "#" | "*":
-                pass
             case _:
                 raise ValueError(key)
     except (ValueError, IndexError):

@@ -12,41 +12,52 @@ from typing import Any
 from chemextract.document import Document
 from chemextract.errors import InputError
 from chemextract.formats.assembly import iso_date, join_sections, present
-from chemextract.formats.source import Records, Source
+from chemextract.formats.source import NumberedLines, Records, Source
 
 Fields = collections.defaultdict[str, list[str]]
 
 MEDLINE_START = re.compile(r"^PMID- ", re.MULTILINE)
 RIS_START = re.compile(r"^TY {1,2}- ", re.MULTILINE)
-_MEDLINE_FIELD = re.compile(r"(?=.{4}-)([A-Z][A-Z0-9]{1,3}) *-(?: |$)")
-_RIS_FIELD = re.compile(r"([A-Z][A-Z0-9]) {1,2}-(?: |$)")
+_MEDLINE_FIELD = re.compile(r"(?=.{4}[-–])([A-Z][A-Z0-9]{1,3})\s*[-–](?:\s|$)")
+_RIS_FIELD = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
 
 
 def _records(
     source: Source, start: re.Pattern[str], field: re.Pattern[str]
 ) -> Iterator[Fields | InputError]:
-    count = 0
+    found_any = False
     for lines in source.line_groups(start.match):
-        values: list[tuple[str, list[str]]] = []
-        for _, line in lines:
-            if line[0] != " " and (found := field.match(line)):
-                values.append((found[1], [line[found.end() :].strip()]))
-            elif values:
-                values[-1][1].append(line.strip())
-        # Exports may open with a few lines about their provider, which hold no field.
-        if values and not start.match(lines[0][1]):
-            yield InputError(
-                f"{source.place(lines[0][0])}: the record lacks its first line (PMID or TY); add it."
-            )
-        elif values:
-            fields: Fields = collections.defaultdict(list)
-            for tag, pieces in values:
-                if value := " ".join(pieces).strip():
-                    fields[tag].append(value)
-            yield fields
-        count += bool(values)
-    if not count:
+        for number, fields in _split_fields(lines, field):
+            found_any = True
+            if number == lines[0][0] and start.match(lines[0][1]):
+                yield fields
+            else:
+                place = source.place(number)
+                yield InputError(f"{place}: the record lacks its PMID or TY line; add it.")
+    if not found_any:
         yield InputError(f"{source.name}: holds no citation; check the file and --from.")
+
+
+def _split_fields(lines: NumberedLines, field: re.Pattern[str]) -> Iterator[tuple[int, Fields]]:
+    """A group of lines is one record, unless the next record has lost its first line."""
+    values: list[tuple[int, str, list[str]]] = []
+    for number, line in lines:
+        if line[0] != " " and (found := field.match(line)):
+            values.append((number, found[1], [line[found.end() :].strip()]))
+        # Lines before any field, such as those that name the export's provider, are passed over.
+        elif values:
+            values[-1][2].append(line.strip())
+    fields: Fields = collections.defaultdict(list)
+    first = 0
+    for number, tag, pieces in values:
+        if "ER" in fields or (tag == "TI" and fields.keys() >= {"TI", "PMID"}):
+            yield first, fields
+            fields, first = collections.defaultdict(list), 0
+        first = first or number
+        if (value := " ".join(pieces).strip()) or tag == "ER":
+            fields[tag].append(value)
+    if first:
+        yield first, fields
 
 
 def _first(fields: Fields, *tags: str) -> list[str]:

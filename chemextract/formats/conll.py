@@ -77,8 +77,10 @@ def _document(sentences: list[_Sentence], identifier: str, source: Source) -> Do
                 )
             start = length + bool(pieces)
             if len(fields) == 4 and fields[1].isdecimal() and len(fields[1]) < 15:
-                start = max(int(fields[1]), length)
-                if start > limits.MAX_CHARACTERS:
+                start = int(fields[1])
+                if start < length:
+                    start = length + 1
+                elif start > limits.MAX_CHARACTERS:
                     raise limits.too_large(source.place(number))
             if first < 0:
                 first = start

@@ -1,4 +1,4 @@
-"""Bytes to text: UTF-8, or what charset-normalizer finds among the codes of English and Japanese."""
+"""Bytes to text: UTF-8, or what charset-normalizer finds among English and Japanese codes."""
 
 import codecs
 import itertools
@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from chemextract.errors import InputError
 
+_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _WIDE = ["utf_16_le", "utf_16_be"]
 _JAPANESE = ["cp932", "euc_jp"]
 # "5 µg" and "Ménière" in Windows-1252 are also valid Shift_JIS, with a lone kana or kanji inside
@@ -22,9 +23,9 @@ def decode(blocks: Iterator[bytes], encoding: str | None, name: str) -> Iterator
     if encoding is None:
         for block in blocks:
             if not block.isascii() or _is_wide(block):
-                # With the rest of its last line, so that no character is judged by its first half.
+                # Up to the next space or line end, so that no character is judged by half.
                 following = next(blocks, b"")
-                encoding = _encoding_of(block + following[: following.find(b"\n") + 1], name)
+                encoding = _encoding_of(block + re.split(rb"\s", following, maxsplit=1)[0], name)
                 blocks = itertools.chain([block, following], blocks)
                 break
             lines += block.count(b"\n")
@@ -48,10 +49,12 @@ def decode(blocks: Iterator[bytes], encoding: str | None, name: str) -> Iterator
 
 
 def _is_wide(sample: bytes) -> bool:
-    return sample.startswith((codecs.BOM_LE, codecs.BOM_BE)) or sample.count(0) * 20 > len(sample)
+    return sample.startswith(_MARKS) or sample.count(0) * 20 > len(sample)
 
 
 def _encoding_of(sample: bytes, name: str) -> str:
+    if sample.startswith(_MARKS):
+        return "utf-32" if sample.startswith(codecs.BOM_UTF32_LE) else "utf-16"
     wide = _is_wide(sample)
     text = sample.decode("utf-8", "replace")
     # UTF-8 with a few damaged bytes is still UTF-8: they are reported, not read as another code.
@@ -61,8 +64,8 @@ def _encoding_of(sample: bytes, name: str) -> str:
     import charset_normalizer
 
     matches = charset_normalizer.from_bytes(
-        sample[: len(sample) // 2 * 2] if wide else sample,
-        cp_isolation=[*_WIDE, "utf_16", "utf_32"] if wide else ["cp1252", *_JAPANESE],
+        sample[:4096] if wide else sample,
+        cp_isolation=_WIDE if wide else ["cp1252", *_JAPANESE],
         threshold=100,
         preemptive_behaviour=False,
     )

@@ -117,7 +117,7 @@ def from_json(record: Any, place: str = "the record", default_id: str = "") -> D
         ),
         tuple(
             ConceptRelation(
-                *(item.get(key, str) for key in ("type", "drug", "effect")), item.score()
+                item.get("type", str), item.get("drug", str), item.get("effect", str), item.score()
             )
             for item in fields.items("concept_relations")
         ),
@@ -141,7 +141,7 @@ class _Fields:
         self.record, self.place = record, place
 
     def get(self, key: str, kind: type, required: bool = True) -> Any:
-        value = self.record.get(key)
+        value: Any = self.record.get(key)
         if type(value) is kind or (value is None and not required):
             return value
         if kind in (int, float) and type(value) in (int, float) and _is_exact(kind, value):

@@ -7,7 +7,7 @@ one be read, and copes with bulk files that are many XML documents one after ano
 import functools
 import html.entities
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import TypeAlias
 
 from lxml import etree
@@ -30,9 +30,14 @@ _OVERLAP = 64
 _TOO_DEEP = f"boolean({'/*' * (limits.MAX_DEPTH + 2)})"
 
 
-def documents(source: Source, convert: Callable[[Element, str], Document], *tags: str) -> Records:
-    """Applies `convert(element, place)` to each record."""
-    for record in _parsed(source, tags):
+def documents(
+    source: Source,
+    convert: Callable[[Element, str], Document],
+    *tags: str,
+    may_be_empty: Collection[str] = (),
+) -> Records:
+    """Applies `convert(element, place)` to each record. Only the roots named may hold none."""
+    for record in _parsed(source, tags, may_be_empty):
         try:
             yield record if isinstance(record, InputError) else convert(*record)
         except InputError as error:
@@ -53,7 +58,9 @@ def check_size(markup: str, place: str) -> None:
         raise limits.too_large(place)
 
 
-def _parsed(source: Source, tags: tuple[str, ...]) -> Iterator[tuple[Element, str] | InputError]:
+def _parsed(
+    source: Source, tags: tuple[str, ...], may_be_empty: Collection[str] = ()
+) -> Iterator[tuple[Element, str] | InputError]:
     parser = etree.XMLParser(
         resolve_entities="internal",
         load_dtd=False,
@@ -65,20 +72,21 @@ def _parsed(source: Source, tags: tuple[str, ...]) -> Iterator[tuple[Element, st
     )
     too_deep = etree.XPath(_TOO_DEEP)
     root = subset = namespaces = ""
-    count = 0
+    right_format = False
     for line, text, is_record in _cut(source, tags):
         if not is_record:
             text = _COMMENT.sub("", text)
             if "<!DOCTYPE" in text or "<?xml" in text:
                 subset = found[1] if (found := _INTERNAL_SUBSET.search(text)) else ""
                 text = text.replace(subset, "")
-            if not root and (found := _ROOT.search(text)) and not found[2].endswith("/"):
-                root = found[1]
+            if not root and (found := _ROOT.search(text)):
+                right_format |= found[1] in may_be_empty
+                root = "" if found[2].endswith("/") else found[1]
                 namespaces = " ".join(found[0] for found in _NAMESPACE.finditer(found[2]))
             if root and re.search(rf"</{re.escape(root)}\s*>", text):
                 root = ""
             continue
-        count += 1
+        right_format = True
         place = source.place(line)
         try:
             check_size(text, place)
@@ -95,7 +103,7 @@ def _parsed(source: Source, tags: tuple[str, ...]) -> Iterator[tuple[Element, st
             yield _fault(error, source.place(line + max(error.lineno or 1, 1) - 1))
     if root:
         yield InputError(f"{source.name}: is cut short before </{root}>; download it again.")
-    elif not count:
+    elif not right_format:
         yield InputError(f"{source.name}: holds no <{tags[0]}> element; check the file and --from.")
 
 
@@ -121,7 +129,7 @@ def _fault(error: etree.XMLSyntaxError, place: str) -> InputError:
 
 
 def _cut(source: Source, tags: tuple[str, ...]) -> Iterator[tuple[int, str, bool]]:
-    """The text in consecutive pieces: each one's first line, its text, and whether it is a record."""
+    """Consecutive pieces: each one's first line, its text, and whether it is a record."""
     skips = r"!--|!\[CDATA\["
     any_start = re.compile(rf"<({skips}|(?:{'|'.join(tags)})(?=[\s>/]))")
     own_marks = {tag: re.compile(rf"<({skips}|/{tag}\s*>|{tag}(?=[\s>]))") for tag in tags}

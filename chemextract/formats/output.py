@@ -27,7 +27,7 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
         stream: BinaryIO = stack.enter_context(path.open("wb") if special else atomic_file(path))
         if path.suffix.lower() == ".gz":
             packed = gzip.GzipFile("", "wb", compresslevel=3, fileobj=stream, mtime=0)
-            stream = stack.enter_context(packed)  # type: ignore[arg-type]
+            stream = stack.enter_context(packed)  # type: ignore[assignment]
         yield stream
 
 

@@ -22,7 +22,10 @@ _OWN_HYPHEN_BEFORE = re.compile(
     "|sensitive|specific|free|like|derived|exposed|labell?ed|loaded|binding|rich|deficient"
     "|stimulated|evoked|coated|substituted|catalyzed|activated|linked|bound|and|or"
 )
-_OWN_HYPHEN_AFTER = re.compile("alpha|beta|gamma|delta|omega|tert|ortho|all|half|self|well")
+_ONE_WORD = re.compile(
+    r"beta(methasone|histine|xolol|ine)|ortho(static|p(a?ed|hosph)\\w+)|all(opurinol|erg\\w+)"
+)
+_OWN_HYPHEN_AFTER = re.compile("alpha|beta|gamma|delta|omega|tert|ortho|half|self|well")
 
 
 def read(source: Source) -> Records:
@@ -70,7 +73,8 @@ def _mend(page: str, words: set[str]) -> str:
 
     def joined(found: re.Match[str]) -> str:
         left, right = found[1], found[2]
-        if f"{left}{right}".lower() in words and left.isalpha() and right.isalpha():
+        whole = f"{left}{right}".lower()
+        if whole.isalpha() and (whole in words or _ONE_WORD.fullmatch(whole)):
             return left
         syllables = left[-2:].isalpha() and len(left) > 1 and right[:2].isalpha() and len(right) > 1
         same_case = left[-1:].islower() == right[:1].islower()

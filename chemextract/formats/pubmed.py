@@ -10,10 +10,13 @@ from chemextract.formats.passages import inline_text
 from chemextract.formats.source import Records, Source
 
 _RECORDS = ("PubmedArticle", "PubmedBookArticle", "MedlineCitation")
+_SETS = ("PubmedArticleSet", "PubmedBookArticleSet", "MedlineCitationSet")
 
 
 def read(source: Source) -> Records:
-    return markup.documents(source, lambda record, _: _document(record, source.name), *_RECORDS)
+    return markup.documents(
+        source, lambda record, _: _document(record, source.name), *_RECORDS, may_be_empty=_SETS
+    )
 
 
 def _children(element: Element | None) -> dict[str, Element]:

@@ -20,7 +20,11 @@ def read(source: Source) -> Records:
         try:
             yield _document(lines, source)
         except InputError as error:
-            yield error
+            # A space that an editor left after the title would shift the abstract's mentions.
+            try:
+                yield _document([(lines[0][0], lines[0][1].rstrip()), *lines[1:]], source)
+            except InputError:
+                yield error
 
 
 def _document(lines: NumberedLines, source: Source) -> Document:

@@ -16,6 +16,7 @@ _BY_SUFFIX = {
     **dict.fromkeys((".nbib", ".medline"), "medline"),
     **{".json": "json", ".ris": "ris", ".pubtator": "pubtator", ".pdf": "pdf", ".xlsx": "table"},
 }
+_NEVER_EMPTY = (".xml", ".nxml", ".json", ".csv", ".tsv", ".xlsx", ".pdf", ".nbib", ".ris")
 _BY_ROOT = {
     **dict.fromkeys(("PubmedArticleSet", "PubmedArticle", "PubmedBookArticleSet"), "pubmed"),
     **dict.fromkeys(("PubmedBookArticle", "MedlineCitationSet", "MedlineCitation"), "pubmed"),
@@ -55,6 +56,8 @@ def recognise(source: Source) -> str:
         return "brat"
     if source.path and suffix == ".txt" and brat.beside(source.path, ".ann", ".a1"):
         return "brat"
+    if not source.head and suffix in _NEVER_EMPTY:
+        raise InputError(f"{source.name}: the file is empty; export or download it again.")
     whole = source.opening.lstrip()
     start = re.sub(r"\r\n?", "\n", whole[:_SAMPLE])
     if start.startswith("<") and (found := _markup_format(whole, suffix, source.name)):
@@ -137,8 +140,10 @@ def _is_chemdner(start: str, source: Source) -> bool:
         annotations and chemdner.is_annotation_file(annotations)
     ):
         return True
+    if source.plain_path.name.lower().endswith(".abstracts.txt"):
+        return True
     rows = start.split("\n", 20)[:-1] or [start]
-    abstract = re.compile(r"[A-Z]{0,2}\d{4,}\w*\t[^\t]+\t[^\t]*")
+    abstract = re.compile(r"[A-Z]{0,2}\d{4,}\w*\t[^\t]+\t[^\t]*\t?")
     return not source.text_columns and all(abstract.fullmatch(row) for row in rows if row.strip())
 
 

@@ -1,9 +1,9 @@
-"""Results as tables: a row for each mention and each relation, with the sentence it was found in."""
+"""Results as tables: a row for each mention and each relation, with its evidence."""
 
 import bisect
 import contextlib
 import dataclasses
-import json
+import marshal
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
@@ -58,7 +58,15 @@ def encode(document: Document) -> DocumentRows:
         start, end = evidence.of_mention(m)
         found = [document.id, m.text, m.type, "|".join(m.ids), m.preferred_name, _rounded(m.score)]
         mentions.append(
-            [*found, m.assertion, text[start:end], section_of(m), m.start, m.end, m.subtype]
+            [
+                *found,
+                m.assertion,
+                text[start:end],
+                section_of(m),
+                int(m.start),
+                int(m.end),
+                m.subtype,
+            ]
         )
     relations: list[list[Cell]] = []
     for r in document.relations:
@@ -68,7 +76,7 @@ def encode(document: Document) -> DocumentRows:
             [
                 *(document.id, drug.text, effect.text, r.type, _rounded(r.score), text[start:end]),
                 *("|".join(drug.ids), "|".join(effect.ids), r.sentence_distance),
-                *(drug.start, drug.end, effect.start, effect.end),
+                *map(int, (drug.start, drug.end, effect.start, effect.end)),
             ]
         )
     relations += _pairs_without_evidence(document)
@@ -128,7 +136,8 @@ def _tables(documents: Iterable[DocumentRows], *names: str) -> Iterator[dict[str
             keys.update(dict.fromkeys(document.meta))
             for name, spool in spools.items():
                 if document.tables[name]:
-                    spool.write(f"{json.dumps([document.tables[name], document.meta])}\n".encode())
+                    packed = marshal.dumps((document.tables[name], document.meta))
+                    spool.write(len(packed).to_bytes(8) + packed)
 
         def table(name: str) -> Table:
             own = _COLUMNS[name]
@@ -142,10 +151,11 @@ def _tables(documents: Iterable[DocumentRows], *names: str) -> Iterator[dict[str
 
 def _rows(spool: IO[bytes], keys: list[str]) -> Iterator[list[Cell]]:
     spool.seek(0)
-    for line in spool:
-        rows, meta = json.loads(line)
+    while size := int.from_bytes(spool.read(8)):
+        rows, meta = marshal.loads(spool.read(size))
         beside = [meta.get(key) for key in keys]
-        yield from (row + beside for row in rows)
+        for row in rows:
+            yield row + beside
 
 
 def save_delimited(documents: Iterable[DocumentRows], path: Path | None, delimiter: str) -> None:

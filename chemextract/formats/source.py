@@ -128,9 +128,6 @@ class Source:
 
 
 def _split_lines(text: str) -> list[str]:
-    lines = text.splitlines(keepends=True)
-    if all(line[-1] in "\r\n" for line in lines[:-1]):
-        return lines
     return io.StringIO(text, newline="").readlines()
 
 
@@ -149,7 +146,7 @@ def open_source(
             magic = raw.read(2)
             stream: BinaryIO = _Stored(magic, raw, on_progress)  # type: ignore[assignment]
             if magic == b"\x1f\x8b":
-                stream = stack.enter_context(gzip.open(stream))  # type: ignore[arg-type]
+                stream = stack.enter_context(gzip.open(stream))  # type: ignore[assignment]
             yield Source(name, path, stream.read(BLOCK_SIZE), stream, encoding, text_columns)
     except FileNotFoundError:
         raise InputError(f"{name}: there is no such file or folder; check the path.") from None

@@ -1,6 +1,7 @@
 """Writing tables that Excel opens correctly, and in which no cell is ever a formula."""
 
 import csv
+import functools
 import io
 import itertools
 import os
@@ -30,7 +31,8 @@ def write_tables(path: str | os.PathLike[str] | None, tables: Mapping[str, Table
         if suffix == ".xlsx":
             write_xlsx(stream, tables)
         else:
-            write_csv(stream, *tables.values(), delimiter="\t" if suffix == ".tsv" else ",")
+            [table] = tables.values()
+            write_csv(stream, table, "\t" if suffix == ".tsv" else ",")
 
 
 def write_csv(stream: BinaryIO, table: Table, delimiter: str = ",") -> None:
@@ -39,9 +41,12 @@ def write_csv(stream: BinaryIO, table: Table, delimiter: str = ",") -> None:
     rows = itertools.chain([table.columns], table.rows)
     while batch := list(itertools.islice(rows, 1000)):
         text = io.StringIO()
-        csv.writer(text, delimiter=delimiter).writerows(
-            [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row]
-            for row in batch
-        )
+        csv.writer(text, delimiter=delimiter).writerows([map(_inert, row) for row in batch])
         shown = printable(text.getvalue()) if stream.isatty() else text.getvalue()
         stream.write(shown.encode("utf-8", "replace"))
+
+
+@functools.lru_cache(maxsize=512, typed=True)
+def _inert(cell: Cell) -> Cell:
+    """Spreadsheets take a leading apostrophe to mean that the cell is text."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell

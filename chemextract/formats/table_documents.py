@@ -12,25 +12,32 @@ from chemextract.formats.source import Records, Source
 from chemextract.formats.table import Row, rows_of
 
 KNOWN_HEADERS = (*columns.MAIN_TEXT, *columns.TITLES, *columns.OTHER_TEXT, *columns.IDS)
+_COVER_SHEETS = ("readme", "about", "cover", "instructions", "legend", "説明", "凡例", "表紙")
 _SAMPLED_ROWS = 200
 
 
 def read(source: Source) -> Records:
-    """A workbook's sheets without the wanted text are passed over, so long as one has it."""
+    """A sheet that lacks the wanted text, or only describes the others, is passed over."""
     rows = rows_of(source, (*source.text_columns, *KNOWN_HEADERS))
-    refusals, found_text = [], False
-    for _, sheet in itertools.groupby(rows, lambda row: getattr(row, "sheet", None)):
+    found_text = False
+    last_resort: list[Document | InputError] = []
+    for name, sheet in itertools.groupby(rows, lambda row: getattr(row, "sheet", None)):
         first = list(itertools.islice(sheet, _SAMPLED_ROWS))
         sample = [row for row in first if isinstance(row, Row)]
         try:
             chosen = _text_columns(sample, source) if sample else []
         except InputError as refusal:
-            refusals.append(refusal)
+            last_resort = last_resort or [refusal]
             continue
-        found_text = True
-        yield from _documents(itertools.chain(first, sheet), chosen, source)  # noqa: B031
+        documents = _documents(itertools.chain(first, sheet), chosen, source)  # noqa: B031
+        if name and columns.column_key(name) in _COVER_SHEETS and len(first) < _SAMPLED_ROWS:
+            last_resort = last_resort or list(documents)
+        else:
+            found_text = True
+            yield from documents
     if not found_text:
-        yield from refusals[:1]
+        no_rows = InputError(f"{source.name}: the table has no rows under its header; check it.")
+        yield from last_resort or [no_rows]
 
 
 def _text_columns(sample: list[Row], source: Source) -> list[str]:

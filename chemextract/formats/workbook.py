@@ -81,9 +81,12 @@ def _sheet(
     while batch := list(itertools.islice(rows, 1000)):
         yield "".join([f'<row r="{n}">{"".join(map(_cell, row))}</row>' for n, row in batch])
         count += len(batch)
-    yield f'</sheetData><autoFilter ref="A1:{column_letters(len(columns) - 1)}{count}"/></worksheet>'
+    corner = f"{column_letters(len(columns) - 1)}{count}"
+    yield f'</sheetData><autoFilter ref="A1:{corner}"/></worksheet>'
 
 
+# Neighbouring rows repeat most of their cells.
+@functools.lru_cache(maxsize=512, typed=True)
 def _cell(value: Cell) -> str:
     if isinstance(value, str):
         return _text_cell(value)
@@ -92,7 +95,6 @@ def _cell(value: Cell) -> str:
     return f'<c t="b"><v>{value:d}</v></c>' if isinstance(value, bool) else f"<c><v>{value}</v></c>"
 
 
-@functools.lru_cache(maxsize=256)
 def _text_cell(text: str) -> str:
     if not text:
         return "<c/>"
