@@ -140,7 +140,11 @@ def evaluate(
     if "links" in criteria.steps:
         links = scoring.score_links(gold, predicted, criteria.renamed_ids)
         results["links"] = {
-            kind: {"accuracy": score.recall, "correct": score.correct, "mentions": score.gold}
+            kind: {
+                "accuracy": score.recall if score.predicted else None,
+                "correct": score.correct,
+                "mentions": score.gold,
+            }
             for kind, score in links.items()
         }
     if "relations" in criteria.steps and any(item.relations for item in gold):

@@ -44,6 +44,9 @@ def _score_rows(results: Results) -> Iterator[tuple[str, Results]]:
 
 def _remarks(results: Results) -> Iterator[str]:
     for kind, link in results.get("links", {}).items():
+        if link["accuracy"] is None:
+            yield f"Linking of {kind} is not scored: no predicted id is from the gold's vocabulary."
+            continue
         yield (
             f"Linking accuracy, {kind}: {100 * link['accuracy']:.2f} "
             f"({link['correct']:,} of the {link['mentions']:,} found mentions that have gold ids)."

@@ -68,6 +68,12 @@ def test_a_public_corpus_brings_its_conventions(evaluate, tmp_path):
     assert results["f1"] == results["links"]["Chemical"]["accuracy"] == 1
 
 
+def test_ids_of_another_vocabulary_give_no_accuracy(evaluate, tmp_path):
+    gold = (tmp_path / "gold.jsonl").read_text("utf-8").replace("MESH:D003638", "UMLS:C0011053")
+    (tmp_path / "gold.jsonl").write_text(gold, "utf-8")
+    assert "Linking of Disease is not scored" in evaluate("--predicted=good.jsonl")[1]
+
+
 def test_the_errors_are_listed_and_a_floor_can_fail(evaluate, tmp_path):
     assert evaluate("--predicted=poor.jsonl", "--errors=errors.csv", "--min_f1=0.1")[0] == 1
     with (tmp_path / "errors.csv").open(encoding="utf-8-sig", newline="") as lines:

@@ -28,6 +28,8 @@ def run_sweep(tmp_path, capsys):
     texts = ["Give urea now.", "The superoxide level rose.", "A urea-free diet helped."]
     formats.write(map(labelled, texts), corpus)
     settings = {"train": corpus, "dev": corpus, "epochs": 1, "batch_rows": 2, "row_length": 16}
+    settings |= {f"sizes.{name}": 8 for name in ("unit", "character", "character_lstm", "lstm")}
+    settings |= {"learning_rate": 0.05, "input_dropout": 0, "output_dropout": 0}
 
     def run(*args):
         flags = [f"--config.{key}={value}" for key, value in settings.items()]
@@ -37,7 +39,9 @@ def run_sweep(tmp_path, capsys):
     return run
 
 
-def test_a_sweep_trains_reports_and_then_goes_on_from_its_results_alone(run_sweep, tmp_path):
+def test_a_sweep_trains_reports_and_then_goes_on_from_its_results_alone(
+    run_sweep, tmp_path, capsys
+):
     args = ("--rows=word", "--vary=min_batches=60")
     status, _, err = run_sweep(*args)
     assert status == 0, err
@@ -48,6 +52,12 @@ def test_a_sweep_trains_reports_and_then_goes_on_from_its_results_alone(run_swee
     page = (tmp_path / "report.md").read_text("utf-8")
     assert "| 66.67 | 100.00 |" in page
     assert "superoxide (1/1)" in page
+
+    model = [f"--model={tmp_path / name}", f"--against={tmp_path / name}", "--samples=100"]
+    assert main(["evaluate", f"--gold={tmp_path / 'corpus.jsonl'}", *model, "--output=-"]) == 0
+    figures = json.loads(capsys.readouterr().out)
+    assert figures["f1"] == figures["comparison"]["f1"] == record["exact"]["f1"]
+    assert figures["unseen_names"]["gold"] == 0
 
     shutil.rmtree(tmp_path / name)
     assert "0 of 1 runs to do" in run_sweep(*args)[2]
