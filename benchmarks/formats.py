@@ -14,9 +14,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
+
+import matplotlib
+from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 
 import chemextract
 from chemextract import formats
@@ -87,8 +92,19 @@ def inputs(documents: Sequence[Document], folder: Path) -> dict[str, Path]:
         "jats": folder / "jats",
         "uspto": folder / "uspto",
         "html": folder / "in.html",
+        "pdf": printed(documents[:50], folder / "in.pdf"),
         "chemdner": data_path("chemdner/development.abstracts.txt"),
     }
+
+
+def printed(documents: Sequence[Document], path: Path) -> Path:
+    """A PDF with an abstract on each page."""
+    with matplotlib.rc_context({"pdf.use14corefonts": True}), PdfPages(path) as pages:
+        for document in documents:
+            page = Figure(figsize=(8, 11))
+            page.text(0.1, 0.1, textwrap.fill(document.text, 80), parse_math=False)
+            pages.savefig(page)
+    return path
 
 
 def report(name: str, words: int, taken: float, tagging: float) -> None:
@@ -96,7 +112,10 @@ def report(name: str, words: int, taken: float, tagging: float) -> None:
 
 
 def time_formats(folder: Path) -> None:
-    texts = [dataclasses.replace(d, mentions=()) for d in load_corpus("bc5cdr:dev")]
+    texts = [
+        dataclasses.replace(document, mentions=(), concept_relations=())
+        for document in load_corpus("bc5cdr:dev")
+    ]
     tagging = tagging_rate(texts)
     print(f"{'tagging':32}{tagging:12,.0f} words/s")
     documents = list(chemextract.load().pipe(texts))

@@ -19,7 +19,7 @@ from chemextract.formats.source import Source
 
 ZIP_MAGIC = b"PK\x03\x04"
 _OLD_OR_LOCKED_OFFICE = b"\xd0\xcf\x11\xe0"
-_SAMPLED_LINES = 200
+_SAMPLED_LINES, _SAMPLED_CHARACTERS = 200, 200_000
 
 
 @dataclasses.dataclass(frozen=True, slots=True)
@@ -45,12 +45,16 @@ def lines_of(source: Source, expected: Collection[str] = ()) -> Iterator[Line | 
 def _delimited(source: Source, expected: Collection[str]) -> Iterator[Line | InputError]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_RECORD_SIZE))
     rest = source.raw_lines()
-    pending = collections.deque(itertools.islice(rest, _SAMPLED_LINES))
+    pending = collections.deque(_sample(rest))
     if pending and (stated := pending[0].strip('"\r\n'))[:-1].lower() == "sep=":
         delimiter = stated[-1]
         pending.popleft()
     else:
-        delimiter = _delimiter(list(pending), source.plain_path.suffix.lower(), expected)
+        delimiter = _delimiter(
+            [line[:_SAMPLED_CHARACTERS] for line in pending],
+            source.plain_path.suffix.lower(),
+            expected,
+        )
     taken: list[str] = []
 
     def feed() -> Iterator[str]:
@@ -89,6 +93,14 @@ def _delimited(source: Source, expected: Collection[str]) -> Iterator[Line | Inp
             return
         if any(cell and not cell.isspace() for cell in cells):
             yield Line(number, None, cells, delimiter)
+
+
+def _sample(lines: Iterator[str]) -> Iterator[str]:
+    size = 0
+    for line in itertools.islice(lines, _SAMPLED_LINES):
+        yield line
+        if (size := size + len(line)) > _SAMPLED_CHARACTERS:
+            return
 
 
 def _delimiter(sample: list[str], suffix: str, expected: Collection[str]) -> str:

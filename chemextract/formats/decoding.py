@@ -13,7 +13,8 @@ _JAPANESE = ["cp932", "euc_jp"]
 # "5 µg" and "Ménière" in Windows-1252 are also valid Shift_JIS, with a lone kana or kanji inside
 # a Latin word. Text that was saved in a Japanese code has kana, JIS symbols or Japanese words.
 _JAPANESE_SIGNS = (
-    "[\u0391-\u03c9\u2010-\u33ff\uff01-\uff5e]|(?<![a-zA-Z])[\u4e00-\uff9f]{2,}+(?![a-z])"
+    "[\u0391-\u03c9\u2010-\u33ff\uff01-\uff5e]"
+    "|(?<![a-zA-Z\u4e00-\uff9f])[\u4e00-\uff9f]{2,}+(?![a-z])"
 )
 
 

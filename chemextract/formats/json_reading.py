@@ -1,5 +1,6 @@
 """Reading JSON: one record a line, or records in arrays and BioC collections, streamed."""
 
+import dataclasses
 import json
 import re
 from collections.abc import Iterator
@@ -48,17 +49,16 @@ def _fault(error: Exception, place: str) -> InputError:
 def _record(record: Any, source: Source, place: str, number: int) -> Document | InputError:
     try:
         if isinstance(record, dict) and "passages" in record:
-            return bioc.from_record(record, source.name, place)
-        if isinstance(record, dict) and (source.text_columns or "text" not in record):
-            record = _with_text(record, source, place)
-        document = from_json(record, place, str(number))
+            document = bioc.from_record(record, source.name, place)
+        elif isinstance(record, dict) and (source.text_columns or "text" not in record):
+            document = from_json(_with_text(record, source, place), place, str(number))
+        else:
+            document = from_json(record, place, str(number))
     except InputError as error:
         return error
     if _is_too_deep(document.meta):
         return limits.too_deep(place)
-    # The dictionary is new, and no one else has seen the document yet.
-    document.meta.setdefault("source", source.name)  # type: ignore[attr-defined]
-    return document
+    return dataclasses.replace(document, meta={"source": source.name, **document.meta})
 
 
 def _with_text(record: dict[str, Any], source: Source, place: str) -> dict[str, Any]:

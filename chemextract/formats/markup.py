@@ -19,7 +19,7 @@ from chemextract.formats.source import Records, Source
 
 Element: TypeAlias = etree._Element
 
-_ROOT = re.compile(r"<([^\W\d][\w:.-]*+)((?:[^>\"']++|\"[^\"]*+\"|'[^']*+')*+)>")
+_ROOT = re.compile(r"<([^\W\d][\w:.-]*+)([^<>]*+)>")
 _INTERNAL_SUBSET = re.compile(r"<!DOCTYPE[^\[>]*+\[(.*?)\]\s*+>", re.DOTALL)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _NAMESPACE = re.compile(r"""xmlns:([\w.-]+)\s*=\s*("[^"]*"|'[^']*')""")

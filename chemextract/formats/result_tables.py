@@ -159,9 +159,9 @@ def _rows(spool: IO[bytes], keys: list[str]) -> Iterator[list[Cell]]:
 
 
 def save_delimited(documents: Iterable[DocumentRows], path: Path | None, delimiter: str) -> None:
-    """Mentions go to `path` and relations to a file beside it. A stream gets the mentions."""
+    """Mentions go to `path` and relations to a file beside it. A stream gets only mentions."""
     paths = {"Mentions": path}
-    if path and (path.is_file() or not path.exists()):
+    if path and path.suffix:
         paths["Relations"] = relations_beside(path)
     _save(documents, paths, delimiter)
 

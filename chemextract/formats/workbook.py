@@ -17,6 +17,8 @@ from chemextract.formats.table import column_letters
 Cell = str | int | float | bool | None
 
 MAX_SHEET_ROWS = 1_048_576
+# Keeps a sheet under the 2 GB that a plain zip member holds, even in Japanese.
+MAX_SHEET_CHARACTERS = 600_000_000
 _MAX_CELL = 32_767
 _XML = '<?xml version="1.0" encoding="UTF-8" standalone="yes"?>\n'
 _SCHEMAS = "http://schemas.openxmlformats.org"
@@ -77,10 +79,11 @@ def _sheet(
         yield f'<col min="{number}" max="{number}" width="{min(width, 60) + 2}" customWidth="1"/>'
     header = "".join(map(_cell, columns)).replace("<c ", '<c s="1" ')
     yield f'</cols><sheetData><row r="1">{header}</row>'
-    rows, count = enumerate(itertools.chain(first, rest), 2), 1
-    while batch := list(itertools.islice(rows, 1000)):
-        yield "".join([f'<row r="{n}">{"".join(map(_cell, row))}</row>' for n, row in batch])
-        count += len(batch)
+    rows, count, size = enumerate(itertools.chain(first, rest), 2), 1, 0
+    while size < MAX_SHEET_CHARACTERS and (batch := list(itertools.islice(rows, 200))):
+        piece = "".join([f'<row r="{n}">{"".join(map(_cell, row))}</row>' for n, row in batch])
+        count, size = count + len(batch), size + len(piece)
+        yield piece
     corner = f"{column_letters(len(columns) - 1)}{count}"
     yield f'</sheetData><autoFilter ref="A1:{corner}"/></worksheet>'
 

@@ -103,7 +103,8 @@ def test_events_give_pairs_through_combinations_and_coreference_unless_negated(s
     saved("d.a1", "".join(rows))
     saved(
         "d.a2",
-        "R1\tCoreference Arg1:T4 Arg2:T3\nE1\tCombination:T7 has_participant:T1 has_participant2:T2\n"
+        "R1\tCoreference Arg1:T4 Arg2:T3\n"
+        "E1\tCombination:T7 has_participant:T1 has_participant2:T2\n"
         "E2\tHarm:T8 has_agent:E1 has_agent:T4 affects:T5\n"
         "E3\tHarm:T8 has_agent:T1 affects:T6\nA1\tNegated E3\n",
     )

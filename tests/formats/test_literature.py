@@ -26,8 +26,8 @@ def test_an_abstract_keeps_its_inline_markup_and_all_its_parts(read):
     abstract = """<Abstract>
       <AbstractText Label="AIM">Vitamin D<sub>3</sub> and H<sub>2</sub>O<sub>2</sub>
          act.</AbstractText><AbstractText Label="METHODS"/><AbstractText Label="">Zinc
-      <mml:math><mml:msub> <mml:mi>SO</mml:mi> <mml:mn>4</mml:mn> </mml:msub></mml:math>.</AbstractText>
-    </Abstract>"""
+      <mml:math><mml:msub> <mml:mi>SO</mml:mi> <mml:mn>4</mml:mn> </mml:msub></mml:math>.
+    </AbstractText></Abstract>"""
     content = article_set(article(1, "<i>On</i> &alpha;-tocopherol", abstract))
     content = content.replace("Set>", 'Set xmlns:mml="http://www.w3.org/1998/Math/MathML">', 1)
     assert parts(read("a.xml", content)[0]) == [
@@ -45,8 +45,9 @@ def test_a_citation_keeps_its_metadata_and_not_that_of_its_references(read):
         <Title>Salts</Title></Journal><ArticleTitle>Urea</ArticleTitle><PublicationTypeList>
         <PublicationType>Case Reports</PublicationType></PublicationTypeList></Article>
         <MeshHeadingList><MeshHeading><DescriptorName UI="D014508">Urea</DescriptorName>
-        <QualifierName MajorTopicYN="Y">adverse effects</QualifierName></MeshHeading></MeshHeadingList>
-        </MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType="doi">10.1/own</ArticleId>
+        <QualifierName MajorTopicYN="Y">adverse effects</QualifierName></MeshHeading>
+        </MeshHeadingList></MedlineCitation>
+        <PubmedData><ArticleIdList><ArticleId IdType="doi">10.1/own</ArticleId>
         </ArticleIdList><ReferenceList><Reference><ArticleIdList><ArticleId IdType="doi">10.1/cited
         </ArticleId></ArticleIdList></Reference></ReferenceList></PubmedData></PubmedArticle>
         </PubmedArticleSet>""",
@@ -65,7 +66,8 @@ def test_a_citation_keeps_its_metadata_and_not_that_of_its_references(read):
 
 
 def test_a_book_chapter_is_a_citation_too(read):
-    chapter = """<PubmedBookArticle><BookDocument><PMID>8</PMID><Book><BookTitle>Drugs</BookTitle></Book>
+    chapter = """<PubmedBookArticle><BookDocument><PMID>8</PMID>
+    <Book><BookTitle>Drugs</BookTitle></Book>
     <Abstract><AbstractText>Urea.</AbstractText></Abstract></BookDocument></PubmedBookArticle>"""
     assert read("a.xml", article_set(chapter))[0].text == "Drugs\nUrea."
 
@@ -152,7 +154,8 @@ def test_a_uspto_bulk_file_gives_each_patent_with_its_claims(read):
     <country>US</country><doc-number>1</doc-number><kind>B2</kind><date>20200107</date>
     </document-id></publication-reference><invention-title>Dye</invention-title>
     </us-bibliographic-data-KIND><description><p>Add H<sub>2</sub>O.</p></description>
-    <claims><claim><claim-text>1. A dye of<claim-text>urea.</claim-text></claim-text></claim></claims>
+    <claims><claim>
+    <claim-text>1. A dye of<claim-text>urea.</claim-text></claim-text></claim></claims>
     </us-patent-KIND>\n"""
     other = '<?xml version="1.0"?>\n<sequence-cwu><p>ACGT</p></sequence-cwu>\n'
     documents = read(
@@ -168,7 +171,8 @@ def test_html_gives_what_a_reader_sees(read):
         "PAGE.HTM",
         """<meta charset="shift_jis"><title>Salts</title><meta name="citation_doi" content="10.1/x">
         <style>p {}</style><nav>Home</nav><script>lead()</script><h1>Salts</h1>
-        <p>H<sub>2</sub>O &amp;<br>zinc<sup><a href="#r">3</a></sup><p><ruby>発疹<rt>ほっしん</rt></ruby>が
+        <p>H<sub>2</sub>O &amp;<br>zinc<sup><a href="#r">3</a></sup>
+        <p><ruby>発疹<rt>ほっしん</rt></ruby>が
         出た<table><tr><td>NaCl<td>KCl</table></body></html>Late urea""",
     )
     assert parts(document) == [
@@ -187,7 +191,8 @@ def test_medline_text_is_unwrapped(read):
     first, second = read(
         "pubmed-set.txt",
         "\nPMID- 1\nDP  - 2018 Apr 3\nTI  - On sodium \n      valproate.\nLID - S1 [pii]\n"
-        "LID - 10.1/x [doi]\nAB  - It rose.\nMH  - Urea/*adverse effects\nPT  - Review\n\nPMID- 2\nTI  - B",
+        "LID - 10.1/x [doi]\nAB  - It rose.\nMH  - Urea/*adverse effects\nPT  - Review\n"
+        "\nPMID- 2\nTI  - B",
     )
     assert parts(first) == [("title", "On sodium valproate."), ("abstract", "It rose.")]
     assert (first.meta["doi"], first.meta["date"]) == ("10.1/x", "2018-04-03")

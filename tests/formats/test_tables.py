@@ -64,7 +64,8 @@ def test_rows_keep_their_number_and_other_columns(read):
 
 
 def test_the_default_is_title_and_abstract_and_the_option_overrides_it(read):
-    content = "Authors,Title,Abstract,Funding text,DOI\nA B C D E F,On urea,It rose.,Paid for by a fund or two,10.1/x\n"
+    content = "Authors,Title,Abstract,Funding text,DOI\n"
+    content += "A B C D E F,On urea,It rose.,Paid for by a fund or two,10.1/x\n"
     [document] = read("a.csv", content)
     assert (document.text, document.meta["doi"]) == ("On urea\nIt rose.", "10.1/x")
     assert read("a.csv", content, text_columns=["funding_text", "TITLE"])[0].text.endswith(
