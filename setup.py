@@ -57,8 +57,13 @@ setup(
     license="Apache-2.0",
     python_requires=">=3.11",
     packages=find_packages(include=["chemextract*"]),
-    package_data={"chemextract": ["py.typed", "models/**/*", *(f"**/*.{suffix}" for suffix in DATA_SUFFIXES)]},
+    package_data={
+        "chemextract": ["py.typed", "models/**/*", *(f"**/*.{suffix}" for suffix in DATA_SUFFIXES)]
+    },
     install_requires=BASE,
     extras_require=EXTRAS,
-    entry_points={"console_scripts": ["chemextract=chemextract.cli.main:main"], "spacy_factories": ["chemextract=chemextract.spacy_component:make_component"],},
+    entry_points={
+        "console_scripts": ["chemextract=chemextract.cli.main:main"],
+        "spacy_factories": ["chemextract=chemextract.spacy_component:make_component"],
+    },
 )

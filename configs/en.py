@@ -13,7 +13,7 @@ def get_config() -> ConfigDict:
     config.language = "en"
     config.train = (
         "chemdner:train,chemdner:extra,drugprot,bc5cdr:train,bc5cdr:extra,nlm-chem:train,"
-        "ncbi-disease:train,ncbi-disease:dev,ncbi-disease:test,phaedra:train"
+        "ncbi-disease:train,ncbi-disease:dev,ncbi-disease:test,phaedra:train,en-notes"
     )
     config.dev = "chemdner:held,bc5cdr:held,nlm-chem:held,phaedra:dev"
     # Corpora draw the line around a name differently, so each set of rules has a head of its own.
@@ -30,6 +30,8 @@ def get_config() -> ConfigDict:
         ),
         ("phaedra", "Pharmacological_substance", "Medicine"),
         ("phaedra", "Disorder", "Disorder"),
+        ("en-notes", "Drug", "Medicine"),
+        ("en-notes", "Disease", "Disease"),
     )
     config.head_types = (
         ("MeshChemical", "Drug"),
@@ -40,18 +42,23 @@ def get_config() -> ConfigDict:
     )
     config.fallback_heads = ("MeshChemical", "Medicine")
     config.subtypes = True
-    config.repeats = (("bc5cdr", 2.0), ("drugprot", 0.7))
+    config.repeats = (("bc5cdr", 2.0), ("drugprot", 0.7), ("en-notes", 0.15))
 
     config.sizes.update(unit=32, character=31, character_lstm=64, lstm=256, blend=64)
     config.min_count = 4
     config.vectors = "runs/vectors.npz"
     config.name_lists = ("chemical", "drug", "protein", "disease")
 
-    config.epochs = 12
+    config.epochs = 18
+    config.optimiser = "muon"
+    config.weight_decay = 0.05
     config.learning_rate = 0.005
-    config.input_dropout = 0.25
-    config.output_dropout = 0.3
-    config.unknown_weight = 4.0
+    config.input_dropout = 0.3
+    config.output_dropout = 0.35
+    config.unknown_weight = 8.0
     config.empty_rate = 0.5
+    config.swaps = (("Medicine", "drug"), ("Disease", "disease"))
+    config.swap_rate = 0.15
     config.threshold = 0.45
+    config.document_evidence = True
     return config

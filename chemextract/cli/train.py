@@ -30,5 +30,7 @@ def run(args: list[str]) -> int:
 
         relation_training.train(config, workdir)
     else:
-        raise UsageError("this config trains nothing; use configs/tagger.py or configs/relations.py.")
+        raise UsageError(
+            "this config trains nothing; use configs/tagger.py or configs/relations.py."
+        )
     return 0

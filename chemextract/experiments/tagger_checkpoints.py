@@ -51,5 +51,7 @@ class Checkpoints:
                 "delete this folder to train from the start."
             ) from error
         if saved.record["format_version"] > FORMAT_VERSION:
-            raise UsageError(f"{self._folder}: a later chemextract wrote this; upgrade chemextract.")
+            raise UsageError(
+                f"{self._folder}: a later chemextract wrote this; upgrade chemextract."
+            )
         return saved.arrays, saved.record["history"]

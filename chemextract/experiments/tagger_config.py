@@ -59,7 +59,7 @@ def default_config(row: str = "runs") -> ConfigDict:
     config.row_length = 128
     # A corpus too small for this many batches is repeated within each epoch.
     config.min_batches = 20
-    # "adamw" warms up and then falls linearly to zero; "sgd" divides by 1 + 0.05 * epoch.
+    # "adamw" and "muon" warm up and then fall linearly to zero; "sgd" divides by 1 + 0.05 * epoch.
     config.optimiser = "adamw"
     config.learning_rate = 0.008
     config.weight_decay = 0.02
@@ -112,7 +112,7 @@ def check_config(config: ConfigDict) -> None:
         ("row_length", config.row_length >= 16, "16 or more"),
         ("name_lists", len(config.name_lists) <= 7, "at most 7 lists"),
         ("language", config.language in ("auto", "en", "ja"), "auto, en or ja"),
-        ("optimiser", config.optimiser in ("adamw", "sgd"), "adamw or sgd"),
+        ("optimiser", config.optimiser in ("adamw", "muon", "sgd"), "adamw, muon or sgd"),
     ]
     for key, holds, wanted in rules:
         if not holds:

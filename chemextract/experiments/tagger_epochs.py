@@ -19,7 +19,7 @@ from chemextract.tagger.examples import (
 )
 from chemextract.tagger.forms import FormDescriber
 from chemextract.tagger.spec import Spec
-from chemextract.tagger.swapping import swap_names, swappable_sentences
+from chemextract.tagger.swapping import reads_as_text, swap_names, swappable_sentences
 
 
 class TrainingData:
@@ -38,7 +38,10 @@ class TrainingData:
         self._table = self._describer.describe(self._encoder.forms)
         self._names: dict[str, list[str]] = {}
         for head, name_list in config.swaps:
-            self._names.setdefault(head, []).extend(listed_names(name_list, config.data_dir))
+            names = filter(reads_as_text, listed_names(name_list, config.data_dir))
+            self._names.setdefault(head, []).extend(dict.fromkeys(names))
+            if not self._names[head]:
+                raise UsageError(f"{name_list}: no name here is fit to swap into a sentence.")
         self._swappable = [
             swappable_sentences(source, list(self._names), outline.language)
             for source in sources

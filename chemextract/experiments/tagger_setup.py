@@ -58,7 +58,9 @@ def outline_spec(config: ConfigDict, sources: Sequence[Source], workdir: Path) -
     )
 
 
-def _heads(config: ConfigDict, sources: Sequence[Source]) -> tuple[tuple[Head, ...], tuple[str, ...]]:
+def _heads(
+    config: ConfigDict, sources: Sequence[Source]
+) -> tuple[tuple[Head, ...], tuple[str, ...]]:
     pairs = {
         (source.heads[mention.type], mention.subtype)
         for source in sources
@@ -146,7 +148,9 @@ def starting_weights(config: ConfigDict, spec: Spec) -> Weights:
     for number, head in enumerate(spec.heads):
         if head.name in names:
             weights["emissions"][:, number] = learned["emissions"][:, names.index(head.name)]
-            weights["transitions"][..., number] = learned["transitions"][..., names.index(head.name)]
+            weights["transitions"][..., number] = learned["transitions"][
+                ..., names.index(head.name)
+            ]
     if spec.subtypes and spec.subtypes == base.subtypes:
         weights["subtypes"] = learned["subtypes"]
     return weights

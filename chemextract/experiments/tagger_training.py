@@ -9,7 +9,6 @@ from typing import Any
 
 import jax
 import numpy as np
-import optax
 from ml_collections import ConfigDict
 from tqdm import tqdm
 
@@ -22,30 +21,13 @@ from chemextract.experiments.tagger_config import check_config
 from chemextract.experiments.tagger_data import fingerprint, load_sources
 from chemextract.experiments.tagger_development import development_scores, with_evidence
 from chemextract.experiments.tagger_epochs import TrainingData
+from chemextract.experiments.tagger_optimiser import learning_rate, make_optimiser
 from chemextract.experiments.tagger_setup import outline_spec, starting_weights
 from chemextract.scoring import name_hashes
 from chemextract.tagger.examples import Source
 from chemextract.tagger.network import Network
 from chemextract.tagger.spec import Spec, Weights, save_tagger
-from chemextract.tagger.step import device_mesh, make_step, replicate
-
-_WARM_UP = 0.02
-_SGD_DECAY = 0.05
-
-
-def make_optimiser(config: ConfigDict) -> optax.GradientTransformation:
-    """The direction of an update; the step multiplies it by `learning_rate`."""
-    decay = optax.add_decayed_weights(config.weight_decay)
-    if config.optimiser == "sgd":
-        return decay
-    return optax.chain(optax.scale_by_adam(b2=0.99, eps=1e-6), decay)
-
-
-def learning_rate(config: ConfigDict, epochs_done: float) -> float:
-    if config.optimiser == "sgd":
-        return config.learning_rate / (1 + _SGD_DECAY * int(epochs_done))
-    progress = epochs_done / config.epochs
-    return config.learning_rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
+from chemextract.tagger.step import device_mesh, make_step, replicate, starting_state
 
 
 def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
@@ -65,8 +47,7 @@ def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
     spec, mesh, optimiser = data.spec, device_mesh(), make_optimiser(config)
     step = make_step(Network.of(spec, config.input_dropout, config.output_dropout), optimiser, mesh)
     best = starting_weights(config, spec)
-    key = jax.random.key_data(jax.random.key(config.seed))
-    state = {"weights": best, "optimiser": optimiser.init(best), "key": key, "step": np.int32(0)}
+    state = starting_state(best, optimiser, config.seed)
 
     with Checkpoints(workdir / "checkpoints") as checkpoints:
         (state, best), history = checkpoints.restore(replicate((state, best), mesh))
@@ -75,7 +56,9 @@ def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
             count, batches = data.epoch(epoch)
             bar = tqdm(batches, f"epoch {epoch + 1}", count, leave=False, disable=_quiet(leader))
             for number, batch in enumerate(bar):
-                state, loss = step(state, batch, learning_rate(config, epoch + (number + 0.5) / count))
+                state, loss = step(
+                    state, batch, learning_rate(config, epoch + (number + 0.5) / count)
+                )
                 # Waiting for the step before keeps one in flight, and the bar truthful.
                 jax.block_until_ready(losses[-1:])
                 losses.append(loss)

@@ -57,7 +57,9 @@ def find_candidates(
         if head.subtyped:
             subtypes = (readings.subtypes[firsts] + readings.subtypes[lasts]).argmax(axis=1)
         numbers = np.full(len(firsts), number)
-        columns.append((units.starts[firsts], units.ends[lasts], numbers, scores, subtypes, features))
+        columns.append(
+            (units.starts[firsts], units.ends[lasts], numbers, scores, subtypes, features)
+        )
     return Candidates(*map(np.concatenate, zip(*columns, strict=True)))
 
 
@@ -68,7 +70,9 @@ def choose(candidates: Candidates, heads: Sequence[Head], threshold: float | Non
     order = np.lexsort((passing.starts, -passing.scores, fallback))
     taken = bytearray(int(passing.ends.max(initial=0)))
     chosen = []
-    spans = zip(order.tolist(), passing.starts[order].tolist(), passing.ends[order].tolist(), strict=True)
+    spans = zip(
+        order.tolist(), passing.starts[order].tolist(), passing.ends[order].tolist(), strict=True
+    )
     for index, start, end in spans:
         if taken.find(1, start, end) < 0:
             taken[start:end] = b"\1" * (end - start)

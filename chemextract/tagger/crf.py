@@ -4,6 +4,7 @@ Every path leaves from tag 0 before the first position and returns to it after t
 come last, where the few tags do not get in the way of vector instructions.
 """
 
+import functools
 from collections.abc import Callable
 
 import jax
@@ -12,40 +13,43 @@ from jaxtyping import Array, Float, Int
 
 # Finite, so that sums and gradients over forbidden paths never give NaN.
 FORBIDDEN = -1e9
+# Sums are taken over odds, at a fifth of the exponentials. In float32 these end at about e**-80,
+# so scores must differ by less than that to be told from forbidden ones.
+_TINY = 1e-36
 
+Combine = Callable[[Array, Array], Array]
 Emissions = Float[Array, "time tags *batch"]
 Transitions = Float[Array, "tags tags *#batch"]
 
 
-def _log_sum(scores: Array) -> Array:
-    top = jax.lax.stop_gradient(_best(scores))
-    return top + jnp.log(sum(jnp.exp(score - top) for score in scores))
+def _fold(combine: Combine, values: Array, axis: int = 0) -> Array:
+    # Unrolled over the few tags: XLA fuses element-wise operations, but not reductions.
+    return functools.reduce(combine, jnp.split(values, values.shape[axis], axis))
 
 
-def _best(scores: Array) -> Array:
-    # Unrolled over the tags: XLA fuses element-wise operations, but not reductions.
-    top = scores[0]
-    for score in scores[1:]:
-        top = jnp.maximum(top, score)
-    return top
+def _odds(scores: Array, axis: int) -> tuple[Array, Array]:
+    """exp(scores - top), and top."""
+    top = _fold(jnp.maximum, scores, axis)
+    # The barrier stops XLA from computing each exponential again for every use of it.
+    return jax.lax.optimization_barrier(jnp.exp(scores - top)), top
 
 
 def _sweep(
-    emissions: Emissions, transitions: Transitions, reduce: Callable[[Array], Array], reverse: bool
+    emissions: Emissions, transitions: Transitions, combine: Combine, reverse: bool
 ) -> tuple[Emissions, Float[Array, "*batch"]]:
     """The scores of all that precedes (or follows) each tag, and the score of the whole chain.
 
-    The former are shifted to a maximum of zero at each step, which keeps long chains precise.
+    `combine` adds the paths' odds or takes their maximum. Each step's scores are shifted towards
+    zero, which keeps long chains precise.
     """
-    if reverse:
-        transitions = transitions.swapaxes(0, 1)
+    factors = jnp.exp(transitions.swapaxes(0, 1) if reverse else transitions)
 
     def step(arriving: Array, emission: Array) -> tuple[Array, tuple[Array, Array]]:
-        leaving = reduce((arriving + emission)[:, None] + transitions)
-        shift = jax.lax.stop_gradient(_best(leaving))
-        return leaving - shift[None], (arriving, shift)
+        odds, shift = _odds(arriving + emission, 0)
+        leaving = jnp.log(_fold(combine, odds[:, None] * factors)[0] + _TINY)
+        return leaving, (arriving, shift[0])
 
-    first = jnp.broadcast_to(transitions[0], emissions.shape[1:])
+    first = jnp.broadcast_to(jnp.log(factors[0] + _TINY), emissions.shape[1:])
     last, (scores, shifts) = jax.lax.scan(step, first, emissions, reverse=reverse)
     return scores, last[0] + shifts.sum(0)
 
@@ -53,24 +57,22 @@ def _sweep(
 @jax.custom_vjp
 def log_partition(emissions: Emissions, transitions: Transitions) -> Float[Array, "*batch"]:
     """Log of the summed scores of all tag paths."""
-    return _sweep(emissions, transitions, _log_sum, reverse=False)[1]
+    return _sweep(emissions, transitions, jnp.add, reverse=False)[1]
 
 
 def posterior(
     emissions: Emissions, transitions: Transitions
 ) -> tuple[Emissions, Float[Array, "time tags tags *batch"]]:
     """Forward-backward: P(tag at t), and P(tag at t | tag at t - 1) with the earlier tag first."""
-    before, _ = _sweep(emissions, transitions, _log_sum, reverse=False)
+    before, _ = _sweep(emissions, transitions, jnp.add, reverse=False)
     return _posterior(before, emissions, transitions)
 
 
 def _posterior(before: Array, emissions: Array, transitions: Array) -> tuple[Array, Array]:
-    onward = emissions + _sweep(emissions, transitions, _log_sum, reverse=True)[0]
-    return _softmax(before + onward, 1), _softmax(transitions[None] + onward[:, None], 2)
-
-
-def _softmax(scores: Array, axis: int) -> Array:
-    return jnp.exp(scores - jnp.expand_dims(_log_sum(jnp.moveaxis(scores, axis, 0)), axis))
+    onward = emissions + _sweep(emissions, transitions, jnp.add, reverse=True)[0]
+    odds, _ = _odds(before + onward, 1)
+    steps = jnp.exp(transitions)[None] * _odds(onward, 1)[0][:, None]
+    return odds / _fold(jnp.add, odds, 1), steps / (_fold(jnp.add, steps, 2) + _TINY)
 
 
 def _over_time(values: Array) -> Array:
@@ -79,7 +81,7 @@ def _over_time(values: Array) -> Array:
 
 
 def _partition_forward(emissions: Array, transitions: Array) -> tuple[Array, tuple[Array, ...]]:
-    before, total = _sweep(emissions, transitions, _log_sum, reverse=False)
+    before, total = _sweep(emissions, transitions, jnp.add, reverse=False)
     return total, (before, emissions, transitions)
 
 
@@ -107,7 +109,7 @@ def path_score(
 
 def best_path(emissions: Emissions, transitions: Transitions) -> Int[Array, "time *batch"]:
     """Viterbi."""
-    before, _ = _sweep(emissions, transitions, _best, reverse=False)
+    before, _ = _sweep(emissions, transitions, jnp.maximum, reverse=False)
 
     def step(following: Array, scores: Array) -> tuple[Array, Array]:
         into = jnp.take_along_axis(transitions, following[None, None], axis=1)[:, 0]

@@ -100,7 +100,9 @@ class Encoder:
         traits = np.frombuffer(self._traits, np.uint64).reshape(-1, 4).take(forms, axis=0)
         hashes, shifts, spellings, brackets = traits.T.copy()
         flags = self._flags(hashes, shifts, counts[counts > 0], sentences)
-        return Units(forms, flags, spellings, brackets.view("i8"), starts, ends, sentences, offsets[:-1])
+        return Units(
+            forms, flags, spellings, brackets.view("i8"), starts, ends, sentences, offsets[:-1]
+        )
 
     def _add_words(self, words: list[str]) -> None:
         if not words:

@@ -47,7 +47,9 @@ class Evidence:
     def __init__(self, units: Units, documents: Sequence[Document]) -> None:
         self._units = units
         self._text = Substrings(units.spellings)
-        self._document_of = np.searchsorted(units.documents, units.starts, side="right").astype("u8")
+        self._document_of = np.searchsorted(units.documents, units.starts, side="right").astype(
+            "u8"
+        )
         self._depth = np.append(0, np.cumsum(units.brackets))
         edges = np.array(
             [
@@ -70,7 +72,9 @@ class Evidence:
             np.concatenate([spans[i][likely], self._short[i], self._long[i]]) for i in range(2)
         )
         count = len(self._document_of)
-        openers = _among(self._names(np.arange(count), np.arange(count)), self._names(firsts, firsts))
+        openers = _among(
+            self._names(np.arange(count), np.arange(count)), self._names(firsts, firsts)
+        )
         extras = np.unique(np.minimum(lasts - firsts, _LONGEST_REPEAT))
         starts = np.flatnonzero(openers)
         stops = self._units.sentences[np.searchsorted(self._units.sentences, starts, side="right")]

@@ -130,7 +130,9 @@ class Epoch:
         grid = padded(rng.permutation(grid), -(-len(grid) // rows) * rows, -1)
         return cls(examples, table, grid.reshape(-1, rows, width).transpose(0, 2, 1))
 
-    def batches(self, unknown_rates: NDArray[np.float64], rng: np.random.Generator) -> Iterator[Batch]:
+    def batches(
+        self, unknown_rates: NDArray[np.float64], rng: np.random.Generator
+    ) -> Iterator[Batch]:
         """`unknown_rates[form]` is the chance that its unit and word ids are hidden in a batch."""
         examples, table = self.examples, self.table
         distinct = [np.unique(examples.forms[grid], return_inverse=True) for grid in self.grids]

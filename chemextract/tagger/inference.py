@@ -95,7 +95,9 @@ def read_units(
         block = padded(grid[done : done + rows], rows, -1).T
         distinct, inputs = np.unique(keys[block], return_inverse=True)
         half = block.size // 2
-        distinct = padded(distinct, half if len(distinct) <= half and rows > _FEW_ROWS else 2 * half)
+        distinct = padded(
+            distinct, half if len(distinct) <= half and rows > _FEW_ROWS else 2 * half
+        )
         forms, flags = np.divmod(distinct, 1 << network.flags)
         inputs = np.where(block >= 0, inputs.reshape(block.shape), -1).astype(np.int32)
         arrays = (embedded.take(forms, axis=0), flags.astype(np.int32), inputs)

@@ -89,11 +89,17 @@ class Tagger:
         rows = zip(*(column.tolist() for column in columns), strict=True)
         for index, start, end, head, score, subtype in rows:
             text = documents[index].text[start:end]
-            yield index, Mention(start, end, text, self.heads[head].type, score, (), subtypes[subtype])
+            yield (
+                index,
+                Mention(start, end, text, self.heads[head].type, score, (), subtypes[subtype]),
+            )
 
     def _encode(self, documents: Sequence[Document]) -> Units:
         """Encodes, and embeds the forms that are new."""
-        if len(self._encoder.forms) > _MOST_FORMS or self._encoder.cached_units > _MOST_CACHED_UNITS:
+        if (
+            len(self._encoder.forms) > _MOST_FORMS
+            or self._encoder.cached_units > _MOST_CACHED_UNITS
+        ):
             self._forget()
         known = len(self._encoder.forms)
         try:

@@ -24,7 +24,12 @@ State = dict[str, Any]
 def batch_loss(network: Network, weights: Weights, batch: Batch, key: Array) -> Float[Array, ""]:
     """The negative log-likelihood, summed over sentences and the heads that each is labelled for."""
     emissions, logits = network.apply(
-        {"params": weights}, batch.table, batch.forms, batch.flags, batch.mask, rngs={"dropout": key}
+        {"params": weights},
+        batch.table,
+        batch.forms,
+        batch.flags,
+        batch.mask,
+        rngs={"dropout": key},
     )
     scores = tags.constrain(emissions, weights["transitions"], batch.tags != UNLABELLED)
     gold = crf.path_score(*scores, jnp.maximum(batch.tags, tags.OUTSIDE))
@@ -47,10 +52,16 @@ def replicate(tree: Any, mesh: Mesh) -> Any:
     )
 
 
+def starting_state(weights: Weights, optimiser: optax.GradientTransformation, seed: int) -> State:
+    key = jax.random.key_data(jax.random.key(seed))
+    moments = jax.jit(optimiser.init)(weights)
+    return {"weights": weights, "optimiser": moments, "key": key, "step": np.int32(0)}
+
+
 def make_step(
     network: Network, optimiser: optax.GradientTransformation, mesh: Mesh
 ) -> Callable[[State, Batch, float], tuple[State, Array]]:
-    """The step takes a state of `weights`, `optimiser`, `key` and `step`, a batch and a rate."""
+    """The step takes a state, a batch and a learning rate, and gives a new state and the loss."""
     everywhere = NamedSharding(mesh, PartitionSpec())
 
     def by_rows(values: Array) -> Array:

@@ -14,6 +14,11 @@ from chemextract.text.sentences import sentence_spans
 _KEPT_SUBTYPES = ("FAMILY", "FORMULA", "ABBREVIATION", "MULTIPLE", "IDENTIFIER")
 
 
+def reads_as_text(name: str) -> bool:
+    """Lexicons also hold inverted names, such as "Failure, Renal", and long descriptions."""
+    return 2 < len(name) <= 40 and ", " not in name and " (" not in name
+
+
 def swappable_sentences(source: Source, heads: Sequence[str], language: str) -> Source:
     """The sentences that have a mention of one of `heads`, and no overlapping mentions."""
     sentences = []
@@ -45,7 +50,9 @@ def swap_names(
             if _swappable(mention, source, list(names)):
                 listed = names[source.heads[mention.type]]
                 name = listed[rng.integers(len(listed))]
-                if mention.start == 0:
+                if mention.text.islower() and name.istitle():
+                    name = name.lower()
+                if mention.text[0].isupper():
                     name = name[0].upper() + name[1:]
                 mention = dataclasses.replace(mention, subtype=None)
             text += sentence.text[done : mention.start]
