@@ -13,7 +13,7 @@ History = list[dict[str, Any]]
 
 
 class Checkpoints:
-    """Orbax renames a checkpoint into place once it is whole, so a kill never leaves half of one."""
+    """Orbax renames a checkpoint into place once it is whole, so no kill leaves half of one."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

@@ -13,7 +13,7 @@ def default_config(row: str = "runs") -> ConfigDict:
     """The paper's model with a short Adam schedule.
 
     `row` names a segmenter. It may end in "-joint" for words as further input, and then in "-paper"
-    for the paper's own schedule.
+    for the paper's own schedule, dropout and Viterbi decoding.
     """
     paper, row = row.endswith("-paper"), row.removesuffix("-paper")
     joint, row = row.endswith("-joint"), row.removesuffix("-joint")
@@ -61,12 +61,12 @@ def default_config(row: str = "runs") -> ConfigDict:
     config.min_batches = 20
     # "adamw" and "muon" warm up and then fall linearly to zero; "sgd" divides by 1 + 0.05 * epoch.
     config.optimiser = "adamw"
-    config.learning_rate = 0.008
-    config.weight_decay = 0.02
-    config.input_dropout = 0.5
+    config.learning_rate = 0.01
+    config.weight_decay = 0.05
+    config.input_dropout = 0.25
     config.output_dropout = 0.5
     # A unit seen n times counts as unknown in a share a / (a + n) of batches.
-    config.unknown_weight = 1.0
+    config.unknown_weight = 12.0
     # The share of sentences without a mention that an epoch reads.
     config.empty_rate = 1.0
     # The share of sentences whose match features an epoch hides.
@@ -77,7 +77,7 @@ def default_config(row: str = "runs") -> ConfigDict:
     config.swap_rate = 0.2
 
     # The least probability of a mention; 0 takes the mentions of the best path instead.
-    config.threshold = 0.0
+    config.threshold = 0.4
     # Fits the weights of document evidence on the development set, which also calibrates scores.
     config.document_evidence = False
 
@@ -88,6 +88,7 @@ def default_config(row: str = "runs") -> ConfigDict:
 
     if paper:
         config.update(optimiser="sgd", learning_rate=0.015, weight_decay=1e-8, epochs=200)
+        config.update(input_dropout=0.5, unknown_weight=1.0, threshold=0.0)
     return config
 
 

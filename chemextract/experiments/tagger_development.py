@@ -1,4 +1,4 @@
-"""What training does with the development corpora: scores each epoch, and weighs document evidence."""
+"""The development corpora in training: each epoch's score, and the weights of document evidence."""
 
 import collections
 import dataclasses

@@ -82,7 +82,7 @@ def _read_vectors(path: str) -> Vectors:
         return Vectors(**np.load(Path(path).expanduser(), allow_pickle=False))
     except (OSError, ValueError, TypeError, EOFError, zipfile.BadZipFile) as error:
         raise UsageError(
-            f"{path}: missing, or not a file of word vectors; docs/training.md says how to make one."
+            f"{path}: missing, or not a file of word vectors; see docs/training.md."
         ) from error
 
 

@@ -91,7 +91,7 @@ def _join_hosts(settings: ConfigDict) -> None:
     if jax.distributed.is_initialized():
         return
     if settings.coordinator:
-        # The coordinator listens on the address given, not on every interface as it otherwise would.
+        # The coordinator would otherwise listen on every interface.
         address = settings.coordinator
         jax.distributed.initialize(
             address, settings.processes, settings.process, coordinator_bind_address=address
@@ -147,7 +147,7 @@ def _write_card(
         f"A chemextract tagger for language `{spec.language}`, trained on {corpora}.\n",
         f"- Types: {', '.join(sorted({head.type for head in spec.heads if head.type}))}",
         f"- Development F1: {score} (epoch {kept['epoch']} of {config.epochs})",
-        "- Its vocabulary holds words of the training text: share it only as you would that text.\n",
+        "- It holds words of the training text: share it only as you would that text.\n",
     ]
     with atomic_file(path) as stream:
         stream.write("\n".join(lines).encode())

@@ -1,4 +1,6 @@
-"""Learns the English tagger's word vectors: `python -m chemextract.experiments.tagger_vectors OUT.npz`.
+"""Learns the English tagger's word vectors.
+
+    python -m chemextract.experiments.tagger_vectors OUT.npz
 
 fastText vectors are learned on running text and on the lexicons' synonym lists. They are then made
 small enough to ship: common words keep their rows, and a small n-gram table is fitted to reproduce

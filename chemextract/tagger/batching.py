@@ -1,4 +1,4 @@
-"""Packing sequences into rows of one length, so that few shapes are compiled and little is padding."""
+"""Packing sequences into rows of one length, for few compiled shapes and little padding."""
 
 import bisect
 

@@ -163,7 +163,7 @@ def without_matches(flags: NDArray[np.int32]) -> NDArray[np.int32]:
 
 
 def _form_traits(forms: list[str]) -> Hashes:
-    """For each form: the hash and shift of its unit in lower case, its spelling and its brackets."""
+    """For each form: its lower-case unit's hash and shift, its spelling and its brackets."""
     units = [form.partition(" ")[0] for form in forms]
     hashes, shifts = hash_strings([unit.lower() for unit in units])
     # Case tells "NO" from "no", but "Cisplatin" is "cisplatin".

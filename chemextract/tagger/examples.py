@@ -32,7 +32,7 @@ class Source:
 
 @dataclass(frozen=True)
 class Examples:
-    """Units with their tags, in pieces that are sentences or, if too long for a row, parts of one."""
+    """Units with their tags, in pieces: sentences, or parts of those too long for a row."""
 
     forms: Indices
     flags: NDArray[np.int32]

@@ -53,7 +53,7 @@ def _passing(table: NDArray[np.uint8], hashes: Hashes, probes: range) -> Indices
 def match_flags(
     table: NDArray[np.uint8], lists: int, hashes: Hashes, shifts: Hashes, sentence_of: Indices
 ) -> NDArray[np.int32]:
-    """For each unit and list, four bits: it is a whole name, or the first, an inner or the last unit."""
+    """Four bits for each unit and list: a whole name, or its first, an inner or its last unit."""
     count = len(hashes)
     spans = np.zeros((LONGEST_MATCH, count), np.uint64)
     spans[0] = hashes

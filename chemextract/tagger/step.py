@@ -22,7 +22,7 @@ State = dict[str, Any]
 
 
 def batch_loss(network: Network, weights: Weights, batch: Batch, key: Array) -> Float[Array, ""]:
-    """The negative log-likelihood, summed over sentences and the heads that each is labelled for."""
+    """The negative log-likelihood, summed over sentences and the heads that label each."""
     emissions, logits = network.apply(
         {"params": weights},
         batch.table,

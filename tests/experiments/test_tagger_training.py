@@ -23,7 +23,8 @@ TINY = [
     f"--config.{setting}"
     for setting in (
         "sizes.unit=8", "sizes.character=4", "sizes.character_lstm=8", "sizes.lstm=16", "epochs=3",
-        "batch_rows=4", "row_length=32", "learning_rate=0.04", "input_dropout=0.1", "min_batches=40",
+        "batch_rows=4", "row_length=32", "learning_rate=0.04", "input_dropout=0.1",
+        "min_batches=40", "unknown_weight=1", "output_dropout=0.1",
     )
 ]  # fmt: skip
 
