@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from chemextract.document import Document
 from chemextract.tagger import decoding
 from chemextract.tagger.encoding import Units
-from chemextract.tagger.hashing import Hashes, Indices, Substrings
+from chemextract.tagger.hashing import Hashes, Indices, Substrings, slots
 
 # Shipped models store one weight for each, in this order.
 FEATURES = (
@@ -36,6 +36,7 @@ FEATURES = (
 # A span this likely is looked for in the rest of its document.
 _WORTH_REPEATING = 0.2
 _LONGEST_REPEAT = 12
+_SIEVE_BITS = 18
 _SURE = 1e-4
 
 Spans = tuple[Indices, Indices]
@@ -50,6 +51,7 @@ class Evidence:
         self._document_of = np.searchsorted(units.documents, units.starts, side="right").astype(
             "u8"
         )
+        self._slots = slots(units.spellings + self._document_of, _SIEVE_BITS)
         self._depth = np.append(0, np.cumsum(units.brackets))
         edges = np.array(
             [
@@ -72,15 +74,15 @@ class Evidence:
             np.concatenate([spans[i][likely], self._short[i], self._long[i]]) for i in range(2)
         )
         count = len(self._document_of)
-        openers = _among(
-            self._names(np.arange(count), np.arange(count)), self._names(firsts, firsts)
-        )
+        # A rough sieve for first units; whole names are compared below.
+        sieve = np.zeros(1 << _SIEVE_BITS, bool)
+        sieve[self._slots[firsts]] = True
+        starts = np.flatnonzero(sieve[self._slots])
         extras = np.unique(np.minimum(lasts - firsts, _LONGEST_REPEAT))
-        starts = np.flatnonzero(openers)
         stops = self._units.sentences[np.searchsorted(self._units.sentences, starts, side="right")]
         rows, columns = np.nonzero(starts[:, None] + extras < stops[:, None])
         starts, ends = starts[rows], starts[rows] + extras[columns]
-        same = _among(self._names(starts, ends), self._names(firsts, lasts))
+        [same] = _look_up(self._names(starts, ends), self._names(firsts, lasts), [])
         pairs = np.append(spans[0] * count + spans[1], starts[same] * count + ends[same])
         return np.divmod(np.unique(pairs), count)
 
@@ -149,10 +151,6 @@ def fit_weights(features: NDArray[np.float64], correct: NDArray[np.bool_]) -> tu
         return value, features.T @ (weigh(features, weights.tolist()) - correct) + moved
 
     return tuple(minimize(loss, prior, jac=True).x.round(4).tolist())
-
-
-def _among(hashes: Hashes, known: Hashes) -> NDArray[np.bool_]:
-    return _look_up(hashes, known, [])[0]
 
 
 def _look_up(hashes: Hashes, known: Hashes, values: Sequence[NDArray]) -> list[NDArray]:

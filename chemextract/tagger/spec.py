@@ -81,7 +81,7 @@ def save_tagger(folder: Path, spec: Spec, weights: Weights, seen_names: NDArray)
     plain = dataclasses.asdict(dataclasses.replace(spec, **dict.fromkeys(_IN_OWN_FILES)))  # type: ignore[arg-type]
     files = {
         "spec.json": {key: value for key, value in plain.items() if key not in _IN_OWN_FILES},
-        "weights.npz": {name: np.asarray(array) for name, array in weights.items()},
+        "weights.npz": {name: np.asarray(array, np.float16) for name, array in weights.items()},
         "seen_names.npz": {"hashes": seen_names},
         **{_SEGMENTER + name: data for name, data in spec.segmenter.files().items()},
     }
@@ -89,7 +89,7 @@ def save_tagger(folder: Path, spec: Spec, weights: Weights, seen_names: NDArray)
         files["name_filter.npz"] = {"bits": spec.name_filter}
     if spec.vectors is not None:
         files["vectors.npz"] = spec.vectors.arrays
-    store.save_part(folder, PART, spec.language, files)
+    store.save_part(folder, PART, spec.language, files, compress=True)
 
 
 def load_tagger(model: store.Model) -> tuple[Spec, Weights]:
