@@ -43,7 +43,6 @@ class InputFile:
     root: str
     size: int | None
     identity: tuple[int, int] | None
-    changed_ns: int
 
 
 def list_inputs(
@@ -100,11 +99,9 @@ def _input_file(path: str, root: str) -> InputFile:
     status = _status(sys.stdin if path == STANDARD_INPUT else path)
     if status is None:
         # Its reader will say what is wrong with it.
-        return InputFile(path, root, 0, None, 0)
+        return InputFile(path, root, 0, None)
     size = status.st_size if stat.S_ISREG(status.st_mode) else None
-    # A download or a copy can carry an old modification time, but not an old change time.
-    changed = max(status.st_mtime_ns, status.st_ctime_ns)
-    return InputFile(path, root, size, _identity(status), changed)
+    return InputFile(path, root, size, _identity(status))
 
 
 def _status(file: str | Path | IO[Any]) -> os.stat_result | None:

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
 from typing import Any
 
+from chemextract import formats
 from chemextract.atomic import atomic_file
 from chemextract.errors import UsageError
 from chemextract.runner.inputs import InputFile
@@ -98,13 +99,13 @@ def _recorded_inputs(folder: Path, settings: Mapping[str, Any]) -> dict[str, str
 def _is_done(file: InputFile, output: str) -> bool:
     try:
         written = os.stat(output).st_mtime_ns
+        others = filter(Path.exists, formats.companions(file.path))
+        sources = [os.stat(source) for source in (file.path, *map(str, others))]
     except OSError:
         return False
-    return (
-        bool(file.identity)
-        and written >= file.changed_ns
-        and not os.path.exists(errors_file(output))
-    )
+    # A download or a copy can carry an old modification time, but not an old change time.
+    changed = max(max(source.st_mtime_ns, source.st_ctime_ns) for source in sources)
+    return written >= changed and not os.path.exists(errors_file(output))
 
 
 def _parts(path: str) -> list[str]:

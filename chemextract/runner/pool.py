@@ -139,8 +139,11 @@ class Pool:
         return future.result()
 
     def _next_job(self) -> _Job | None:
+        """A waiting job, if there is one. The None that ends a feeding thread is left for it."""
         with contextlib.suppress(queue.Empty):
-            return self._jobs.get_nowait()
+            if job := self._jobs.get_nowait():
+                return job
+            self._jobs.put(None)
         return None
 
     def _feed(self, process: "subprocess.Popen[bytes]") -> None:
@@ -158,9 +161,11 @@ class Pool:
                 send(self.extractor)
                 while True:
                     # A second job hides the round trip, but near the end another stream is free.
-                    if not sent or (len(sent) < 2 and self._jobs.qsize() > len(self._workers)):
-                        if not (job := self._jobs.get()):
-                            return
+                    takes_more = len(sent) == 1 and self._jobs.qsize() > len(self._workers)
+                    job = self._next_job() if takes_more else None
+                    if not sent and not (job := self._jobs.get()):
+                        return
+                    if job:
                         sent.append(job)
                         send((job.function, job.task))
                     elif isinstance(answer := pickle.load(answers), Exception):

@@ -101,9 +101,10 @@ def test_output_redirected_into_the_input_folder_is_not_read():
     assert ids(Path("notes/z.jsonl").read_text()) == ["a", "b"]
 
 
-def many_records():
+def many_records(prelude):
     Path("many.jsonl").write_text((json.dumps({"text": "urea " * 200}) + "\n") * 3000)
-    return [*COMMAND, "many.jsonl", "--steps=", "--workers=2"]
+    program = f"{prelude}\nfrom chemextract.cli.main import main; raise SystemExit(main())"
+    return [sys.executable, "-c", program, "extract", "many.jsonl", "--steps=", "--workers=2"]
 
 
 @posix_only
@@ -117,11 +118,11 @@ def many_records():
 )
 def test_a_stopped_run_ends_without_a_traceback(stop, status, message):
     with subprocess.Popen(
-        many_records(),
+        # A shell's background jobs ignore Ctrl-C, and so would this child of one.
+        many_records("import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"),
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as run:
         run.stdout.read(1_500_000)
         stop(run)
@@ -132,14 +133,12 @@ def test_a_stopped_run_ends_without_a_traceback(stop, status, message):
 
 @posix_only
 def test_a_full_disk_gives_one_line_and_keeps_the_earlier_output():
-    import resource
-
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000))"
     Path("out.jsonl").write_text("earlier")
     run = subprocess.run(
-        [*many_records(), "--output=out.jsonl"],
+        [*many_records(limit), "--output=out.jsonl"],
         capture_output=True,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500_000, 500_000)),
     )
     assert run.returncode == 2
     assert run.stderr.count("\n") == 1 and "out.jsonl" in run.stderr

@@ -62,6 +62,14 @@ def test_a_second_run_does_only_what_is_new_or_changed(capsys):
     assert (texts()["a.txt.jsonl"], texts()["new.txt.jsonl"]) == (["changed"], ["new"])
 
 
+def test_a_change_to_brat_annotations_has_their_text_done_again():
+    convert("notes")
+    time.sleep(0.02)
+    Path("notes/a.ann").write_text("T1\tDrug 0 1\ta\n")
+    assert convert("notes") == 0
+    assert json.loads(contents()["a.txt.jsonl"])["mentions"][0]["type"] == "Drug"
+
+
 def test_an_output_folder_inside_the_input_is_not_read_back():
     for _ in range(2):
         assert convert("notes", output="notes/out") == 0

@@ -12,9 +12,9 @@ import chemextract
 from chemextract.errors import ChemextractError
 from chemextract.runner.pool import Pool
 
-# Workers import what they are to run, so the tasks are text for functions of this package's own.
 EXTRACTOR = chemextract.load(steps=())
-CALL = type(EXTRACTOR).__call__
+# A worker imports the function that it is to run, and cannot import a test's.
+CALL = chemextract.Extractor.__call__
 
 
 def large(_task):
