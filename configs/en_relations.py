@@ -16,10 +16,12 @@ def get_config() -> ConfigDict:
     config.mesh_hierarchy = True
     config.uses = ConfigDict(
         {
+            "bc5cdr": {"judge": 2.0},
             "phaedra": {"across_sentences": False, "linked": 0.5},
-            "phee": {"wording": 0.5, "judge": 0.1, "linked": 1.0},
+            "phee": {"wording": 0.5, "judge": 0.1, "linked": 1.0, "excerpts": True},
             # The notes draw their names at random, so that only their wording teaches.
-            "en-notes": {"wording": 0.5, "names": 0.0, "judge": 0.3, "linked": 0.7},
+            "en-notes": {"wording": 0.5, "names": 0.0, "judge": 0.15, "linked": 0.7},
         }
     )
+    config.threshold = 0.38
     return config

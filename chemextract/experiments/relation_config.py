@@ -53,7 +53,7 @@ def _for_pairs(config: ConfigDict, features: str) -> ConfigDict:
 
 def _for_documents(config: ConfigDict) -> ConfigDict:
     config.method = "document"
-    # Class names with their words, separated by spaces; by default the package's English ones.
+    # Class names with their words, separated by spaces; by default the package's own.
     config.cues = ConfigDict()
     # By a corpus's name, the fields of `relation_stacking.Use` that differ from their defaults.
     config.uses = ConfigDict()
@@ -72,7 +72,7 @@ def _for_documents(config: ConfigDict) -> ConfigDict:
     # The judge: "network", "logistic" or "svm".
     config.classifier = "network"
     config.network = ConfigDict(
-        {"members": 8, "width": 32, "epochs": 20, "decay": 0.1, "dropout": 0.1, "seed": 0}
+        {"members": 8, "width": 32, "epochs": 10, "decay": 0.1, "dropout": 0.1, "seed": 0}
     )
     config.threshold = 0.5
     return config

@@ -19,6 +19,7 @@ from chemextract.document import CHEMICAL, DISEASE, Document
 from chemextract.errors import UsageError
 from chemextract.experiments import relation_corpus
 from chemextract.experiments.corpora import data_path
+from chemextract.experiments.japanese_relation_cues import JAPANESE_CUES
 from chemextract.experiments.relation_cues import ENGLISH_CUES
 from chemextract.lexicon import sources
 from chemextract.relations import classifiers
@@ -37,6 +38,8 @@ from chemextract.relations.tokens import Cues
 from chemextract.relations.wording import wording_features
 from chemextract.text.assertion import mark_assertions
 
+Corpora = Mapping[str, Sequence[Document]]
+
 
 @dataclass(frozen=True)
 class Use:
@@ -49,12 +52,13 @@ class Use:
     across_sentences: bool = True
     # The share of its documents whose ids are replaced by the linker's. The rest lose theirs.
     linked: float | None = None
+    # True for excerpts, which are dropped where the other corpora have a document of their id.
+    excerpts: bool = False
 
 
-def train_document_model(
-    corpora: Mapping[str, Sequence[Document]], config: ConfigDict
-) -> DocumentModel:
-    setting, documents, uses = prepare(corpora, config)
+def train_document_model(corpora: Corpora, held: Corpora, config: ConfigDict) -> DocumentModel:
+    """`held` is the development data, of which nothing may be learned."""
+    setting, documents, uses = prepare(corpora, held, config)
     scene = setting.scene(documents)
     related = label_pairs(scene, documents, setting.labels)
     folds = relation_corpus.assign_folds(documents, config)
@@ -68,16 +72,19 @@ def train_document_model(
 
 
 def prepare(
-    corpora: Mapping[str, Sequence[Document]], config: ConfigDict
+    corpora: Corpora, held: Corpora, config: ConfigDict
 ) -> tuple[Setting, list[Document], list[Use]]:
     """The documents that have pairs, as extraction would hand them over, each with its use."""
     language = relation_corpus.choose_language([d for c in corpora.values() for d in c], config)
-    cues = dict(config.cues) or (ENGLISH_CUES if language == "en" else {})
+    cues = dict(config.cues) or {"en": ENGLISH_CUES, "ja": JAPANESE_CUES}[language]
     labels = Labels.from_names(config.labels)
     setting = Setting(language, labels, Cues.from_classes(cues), _hierarchy(config))
     documents, uses = [], []
     for name, corpus in corpora.items():
         use = Use(**config.uses.get(name.partition(":")[0], {}))
+        if use.excerpts:
+            elsewhere = {d.id for other in {**corpora, **held, name: []}.values() for d in other}
+            corpus = [document for document in corpus if document.id not in elsewhere]
         kept = [_with_own_types(one, labels) for one in corpus if setting.has_pairs(one)]
         if use.linked is not None:
             kept = _relink(kept, use.linked, config)

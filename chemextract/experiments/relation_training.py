@@ -36,8 +36,8 @@ def train(config: ConfigDict, workdir: Path) -> None:
     if config.method == "pairs":
         model = _train_pair_model(documents, config, workdir)
     else:
-        model = train_document_model(corpora, config)
-    store.save_part(workdir, "relations", language, model.files(), compress=True)
+        model = train_document_model(corpora, development, config)
+    relations.save(model, workdir, language)
     print(f"{workdir}: relation model saved, threshold {model.threshold:.3f}", file=sys.stderr)
 
     saved, labels = relations.load(store.open_model(workdir)), Labels.from_names(config.labels)

@@ -35,6 +35,8 @@ CONCEPT_READERS: dict[str, Callable[[Scene], sparse.csr_array]] = {
     "identity": identity_features,
     "pairing": pairing_features,
 }
+# In log odds: how much a reader would rather be shown one sentence than two.
+_ONE_SENTENCE = 5.0
 
 
 @dataclass(frozen=True)
@@ -59,12 +61,13 @@ class Setting:
 def pair_probabilities(scene: Scene, stated: Scores, judged: Scores) -> NDArray[np.float64]:
     """Hands each pair of concepts' probability to the mentions that best show it.
 
-    Their other mentions are related only as far as their own wording says so.
+    Their other mentions are related only where one sentence says so again.
     """
     pairs = scene.pairs
+    together = pairs.sentence_distances == 0
     denied = scene.batch.assertions[pairs.effects] == ASSERTIONS["denied"]
-    probabilities = np.minimum(sigmoid(stated), judged[pairs.groups]) * (stated > -1)
-    best = np.lexsort((-stated, pairs.sentence_distances > 0, denied, pairs.groups))
+    probabilities = np.minimum(sigmoid(stated), judged[pairs.groups]) * (together & (stated > -1))
+    best = np.lexsort((-(stated + _ONE_SENTENCE * together), denied, pairs.groups))
     probabilities[best[pairs.group_starts]] = judged
     return probabilities * ~denied
 

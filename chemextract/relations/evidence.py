@@ -35,8 +35,10 @@ class Scene:
 
 
 def identity_features(scene: Scene) -> sparse.csr_array:
-    """Which drug and which effect, each with its ancestors, for each pair of concepts."""
+    """Which drug and which effect, each with its ancestors and its name's last word."""
     lineages = np.vstack([scene.concepts.hashes, scene.concepts.ancestors])
+    first, outline = np.unique(scene.batch.concepts, return_index=True)[1], scene.batch.outline
+    lineages = np.vstack([lineages, outline.heads[first], outline.endings[first]])
     drug, effect = (lineages[:, side] for side in scene.concept_pairs)
     return to_matrix(np.vstack([mix(1, drug) * (drug > 0), mix(2, effect) * (effect > 0)]).T)
 
@@ -102,9 +104,8 @@ def _support(scene: Scene, scores: Scores) -> Iterator[Column]:
         yield best == top
         yield np.log1p(np.bincount(rivals, best > 0)[rivals])
     # Curators record the narrowest concept only: kidney failure, and not kidney disease.
-    count = len(concepts.hashes)
+    count, order = len(concepts.hashes), np.argsort(concepts.narrower, kind="stable")
     for own, other in (sides, sides[::-1]):
-        order = np.argsort(concepts.narrower, kind="stable")
         rows, places = expand(*np.searchsorted(concepts.narrower[order], [own, own + 1]))
         wanted = concepts.broader[order[places]] * count + other[rows]
         broader, found = look_up(own * count + other, wanted)

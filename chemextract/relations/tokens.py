@@ -137,6 +137,8 @@ class Outline:
     # The mention's last word, which is its head in English and Japanese, and that word's ending.
     heads: Hashes
     endings: Hashes
+    # The word before its list, even a filler: "the rash" is old news, and "a rash" is not.
+    determiners: Hashes
 
 
 def outline(
@@ -161,20 +163,26 @@ def outline(
     kinds[_covered(first[:-1][joined] + 1, first[1:][joined] + 1, count)] = FILLER
     kept = kinds != FILLER
     is_mention = (kinds == DRUG) | (kinds == EFFECT)
+    positions = kept.cumsum()[first] - 1
     return Outline(
         stems=np.where(is_mention, kinds, tokens.stems)[kept],
         kinds=kinds[kept],
         sentences=sentences[kept],
-        positions=kept.cumsum()[first] - 1,
+        positions=positions,
         list_places=np.append(joined, False) + 2 * np.append(False, joined),
         heads=tokens.words[last],
         endings=tokens.endings[last],
+        determiners=_word_before(np.flatnonzero(kept)[positions], tokens.words, sentences),
     )
 
 
 def _sentence_numbers(token_starts: Indices, sentence_starts: Indices) -> Indices:
     first_tokens = np.searchsorted(token_starts, sentence_starts)
     return np.bincount(first_tokens, minlength=len(token_starts) + 1)[:-1].cumsum() - 1
+
+
+def _word_before(places: Indices, words: Hashes, sentences: Indices) -> Hashes:
+    return words[places - 1] * (sentences[places - 1] == sentences[places])
 
 
 def _covered(first: Indices, stop: Indices, count: int) -> NDArray[np.bool_]:

@@ -26,10 +26,11 @@ class _Sequence:
         self.values, self.sentences, self.positions = values.astype(np.uint32), sentences, positions
 
     def beside(self, steps: Indices) -> Hashes:
-        """The tokens at these steps from each mention, as [steps, mentions]; EDGE past its sentence."""
+        """The tokens so far from each mention, as [steps, mentions]; EDGE past its sentence."""
         places = self.positions[None, :] + steps[:, None]
         inside = self.sentences.take(places, mode="clip") == self.sentences[self.positions][None, :]
-        return np.where(inside & (places >= 0), self.values.take(places, mode="clip"), EDGE)
+        inside &= (places >= 0) & (places < len(self.values))
+        return np.where(inside, self.values.take(places, mode="clip"), EDGE)
 
     def between(self, first: Indices, second: Indices) -> tuple[Hashes, Indices]:
         """The tokens after the first mention and before the second, and how many lie between.
@@ -107,6 +108,8 @@ def _mention_features(
         mix(before[0], after[0]),
         mix(*in_sentence),
         batch.assertions.astype(np.uint32),
+        outline.determiners,
+        _is_repeated(batch.concepts).astype(np.uint32),
     ]
     wider = [
         mix(*left[:2]),
@@ -127,6 +130,12 @@ def _mention_features(
     general = np.concatenate([specific, _numbered(4, wider), _bag(5, left), _bag(6, right)])
     nearest = np.stack([before[0], after[0]])
     return _salted(general, batch.is_drug), _salted(specific, batch.is_drug + 2), nearest
+
+
+def _is_repeated(concepts: Indices) -> NDArray[np.bool_]:
+    repeated = np.ones(len(concepts), bool)
+    repeated[np.unique(concepts, return_index=True)[1]] = False
+    return repeated
 
 
 def _pair_features(

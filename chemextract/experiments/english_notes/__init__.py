@@ -14,11 +14,12 @@ from chemextract.document import Document
 from chemextract.experiments.note_markup import parse_note
 
 _SLOT = re.compile(r"([{\[])([DOLETX])(s?)(\|\w)?([}\]])")
+_CHOICE = re.compile(r"\(([^()]*)\)")
 _FIRST_LETTER = re.compile(r"^([{\[]?)(\w)")
 _SUBJECTS = (("she", "her"), ("he", "his"), ("the patient", "the"), ("patient", "the patient's"))
 
 
-def load_notes(count: int = 4000, seed: int = 0) -> list[Document]:
+def load_notes(count: int = 8000, seed: int = 0) -> list[Document]:
     source = tomllib.loads(resources.files(__name__).joinpath("sentences.toml").read_text("utf-8"))
     sentences = {kind: lines.splitlines() for kind, lines in source["sentences"].items()}
     names = {kind: re.split(r",\s+", listed.strip()) for kind, listed in source["names"].items()}
@@ -65,6 +66,7 @@ def _compose(
     subject, possessive = chance.choice(_SUBJECTS)
     written = []
     for sentence in sentences:
+        sentence = _CHOICE.sub(lambda match: chance.choice(match[1].split("/")), sentence)
         sentence = _SLOT.sub(fill, sentence).replace("<span>", chance.choice(names["span"]))
         sentence = re.sub(r"\b[Hh]er\b", possessive, re.sub(r"\b[Ss]he\b", subject, sentence))
         written.append(_FIRST_LETTER.sub(lambda match: match[1] + match[2].upper(), sentence))
