@@ -10,6 +10,7 @@ import dataclasses
 import itertools
 import os
 import random
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -207,7 +208,13 @@ def scaling() -> None:
 
     one = extract("many.jsonl", cores=1)
     compare(f"One core against two, {len(texts):,} abstracts", one, extract("many.jsonl"))
-    compare("Ten times the abstracts, one core", one, extract("tenth.jsonl", cores=1))
+    tenth = extract("tenth.jsonl", cores=1)
+    compare("Ten times the abstracts, one core", one, tenth)
+    # Cores that share caches slow each other down, which no program can avoid.
+    alone = shlex.join([*COMMAND, "extract", "tenth.jsonl"])
+    both = [f"taskset -c {core} {alone} &" for core in sorted(os.sched_getaffinity(0))[:2]]
+    side_by_side = measure(["sh", "-c", f"{' '.join(both)} wait"])
+    compare("Two separate one-core runs at once, against one alone", side_by_side, tenth)
     compare("Ten times one document", extract("patent.txt"), extract("tenth.txt"))
 
 

@@ -15,8 +15,8 @@ from chemextract.document import Document
 from chemextract.errors import InputError, UsageError
 from chemextract.formats import jsonl
 from chemextract.pipeline import BATCH_DOCUMENTS, Batch, Extractor, Settings
+from chemextract.runner.cores import dedicate_process
 from chemextract.runner.inputs import Reading, list_inputs
-from chemextract.runner.pool import dedicate_process
 
 try:
     import apache_beam as beam

@@ -13,7 +13,8 @@ from chemextract import formats, pipeline
 from chemextract.document import Document
 from chemextract.errors import UsageError
 from chemextract.runner import inputs
-from chemextract.runner.pool import Pool, dedicate_process
+from chemextract.runner.cores import dedicate_process
+from chemextract.runner.pool import Pool
 from chemextract.runner.progress import Progress
 from chemextract.runner.stream import Finish, extract_files, unchanged
 

@@ -1,12 +1,9 @@
 """One stream of tasks a core. This process is one of them, so a small input starts no other."""
 
-import atexit
 import collections
 import contextlib
 import dataclasses
 import functools
-import gc
-import importlib.util
 import os
 import pickle
 import queue
@@ -19,36 +16,19 @@ from typing import Any, TypeVar
 
 from chemextract.errors import ChemextractError
 from chemextract.pipeline import Extractor
+from chemextract.runner import cores
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
-# A scan gains nothing from a second thread, and idle threads take time from the other streams.
-_ONE_THREAD = {
-    "PJRT_NPROC": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "OMP_NUM_THREADS": "1",
-    "TOKENIZERS_PARALLELISM": "false",
-}
 # A worker takes about as long to start as this much text takes to do.
 _CHARACTERS_A_WORKER = 400_000
-_MEMORY_A_WORKER = 1 << 30
 _TASKS_AHEAD = 4
 # Ctrl-C reaches every process in the terminal; the parent alone acts on it.
 _WORKER = (
     "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); "
     "from chemextract.runner.worker import serve; serve()"
 )
-
-
-@functools.cache
-def dedicate_process() -> None:
-    """Tunes a process that is one stream of several. Call it before JAX is imported."""
-    for name, value in _ONE_THREAD.items():
-        os.environ.setdefault(name, value)
-    # Documents hold no cycles, and each full collection walks all of JAX: on exit, for 0.2 s.
-    gc.set_threshold(50_000, 20, 100)
-    atexit.register(gc.freeze)
 
 
 @dataclasses.dataclass(frozen=True)
@@ -70,11 +50,13 @@ class Pool:
         self._jobs: queue.SimpleQueue[_Job | None] = queue.SimpleQueue()
         self._workers: list[tuple[subprocess.Popen[bytes], threading.Thread]] = []
         self._characters = 0
+        self._pinned = contextlib.ExitStack()
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._pinned.close()
         for process, _thread in self._workers:
             process.kill()
             self._jobs.put(None)
@@ -84,15 +66,8 @@ class Pool:
 
     @functools.cached_property
     def size(self) -> int:
-        if self._wanted:
-            return self._wanted
-        if not self.extractor.settings.steps or _has_accelerator():
-            return 1
-        import joblib
-        import psutil
-
-        spare = psutil.virtual_memory().available // _MEMORY_A_WORKER
-        return max(1, min(joblib.cpu_count(), spare))
+        # A conversion spends its time reading, which this process does.
+        return self._wanted or (cores.stream_count() if self.extractor.settings.steps else 1)
 
     def map(
         self,
@@ -126,11 +101,14 @@ class Pool:
                 [sys.executable, "-P", "-c", _WORKER],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                env={**_ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+                env={**cores.ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
             )
             thread = threading.Thread(target=self._feed, args=(process,), daemon=True)
             self._workers.append((process, thread))
             thread.start()
+            if streams + 1 == self.size:
+                workers = [process.pid for process, _ in self._workers]
+                self._pinned.enter_context(cores.one_core_each(workers))
 
     def _wait(self, future: Future[Result]) -> Result:
         """Does waiting jobs here until the result is in."""
@@ -183,12 +161,3 @@ def _worker_died() -> ChemextractError:
         "a worker process was killed, most likely for lack of memory; "
         "run the command again with fewer --workers."
     )
-
-
-def _has_accelerator() -> bool:
-    """Processes cannot share a GPU or TPU: each would claim most of its memory."""
-    if not any(map(importlib.util.find_spec, ["jax_plugins", "libtpu"])):
-        return False
-    import jax
-
-    return jax.default_backend() != "cpu"

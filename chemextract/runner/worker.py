@@ -9,7 +9,7 @@ import traceback
 from typing import Any, BinaryIO
 
 from chemextract.errors import ChemextractError
-from chemextract.runner.pool import dedicate_process
+from chemextract.runner.cores import dedicate_process
 
 
 def serve() -> None:
