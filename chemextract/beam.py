@@ -43,7 +43,7 @@ class Extract(beam.PTransform):
         super().__init__()
         self._settings = extractor.settings
 
-    def expand(self, texts: Any) -> Results:
+    def expand(self, texts: Any) -> Any:
         outputs = (
             texts
             | beam.BatchElements(min_batch_size=100, max_batch_size=BATCH_DOCUMENTS)
@@ -60,7 +60,7 @@ class ExtractFiles(beam.PTransform):
         super().__init__()
         self._settings, self._reading = extractor.settings, reading or Reading()
 
-    def expand(self, paths: Any) -> Results:
+    def expand(self, paths: Any) -> Any:
         read = beam.FlatMap(_read, self._settings, self._reading)
         contents = (
             paths

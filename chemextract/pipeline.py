@@ -67,9 +67,9 @@ def load(
         lexicons = [lexicons]
     return Extractor(
         Settings(
-            tuple(map(os.fspath, models)),
+            tuple(os.fspath(model) for model in models),
             tuple(steps),
-            tuple(map(os.fspath, lexicons)),
+            tuple(os.fspath(path) for path in lexicons),
             mention_threshold,
             relation_threshold,
         )

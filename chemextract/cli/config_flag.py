@@ -46,7 +46,7 @@ def load_config(defaults: Mapping[str, GetConfig]) -> ConfigDict:
     """
     config = _base_config(flags.FLAGS.config or "", defaults)
     config.lock()
-    for assignment in flags.FLAGS[_OVERRIDE].value:
+    for assignment in getattr(flags.FLAGS, _OVERRIDE):
         key, _, text = assignment.partition("=")
         override(config, key, text)
     return config

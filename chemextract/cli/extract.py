@@ -91,11 +91,7 @@ def _check_folder(folder: Path, args: list[str], names_by_document: bool) -> Non
         raise UsageError(
             f"{folder}: this is a file, but a folder is needed; give another --output."
         )
-    for arg in args:
-        if arg == STANDARD_INPUT:
-            if not names_by_document:
-                raise UsageError(f"standard input needs a file as output, such as {folder}.jsonl.")
-            continue
+    for arg in set(args) - {STANDARD_INPUT}:
         source = Path(arg).resolve()
         # brat's NAME.txt could be the very file that was read.
         if source == folder.resolve() or (names_by_document and source.parent == folder.resolve()):

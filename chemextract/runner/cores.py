@@ -2,7 +2,6 @@
 
 import atexit
 import contextlib
-import functools
 import gc
 import importlib.util
 import os
@@ -20,9 +19,10 @@ ONE_THREAD = {
 _MEMORY_A_STREAM = 1 << 30
 
 
-@functools.cache
 def dedicate_process() -> None:
-    """Tunes a process that is one stream of several. Call it before JAX is imported."""
+    """Tunes a process that is one stream of several. Once JAX is imported, it is too late."""
+    if "jax" in sys.modules:
+        return
     for name, value in ONE_THREAD.items():
         os.environ.setdefault(name, value)
     # Documents hold no cycles, and each full collection walks all of JAX: on exit, for 0.2 s.

@@ -11,11 +11,11 @@ from typing import Any
 from chemextract import __version__, store
 from chemextract.atomic import atomic_file
 from chemextract.document import Document
-from chemextract.errors import InputError
+from chemextract.errors import InputError, UsageError
 from chemextract.formats import Writer
 from chemextract.pipeline import BATCH_CHARACTERS, Extractor
 from chemextract.runner import ledger
-from chemextract.runner.inputs import InputFile, Reading
+from chemextract.runner.inputs import STANDARD_INPUT, InputFile, Reading
 from chemextract.runner.ledger import Target
 from chemextract.runner.pool import Pool
 from chemextract.runner.progress import Progress
@@ -35,6 +35,13 @@ def extract_to_folder(
     writer: Writer,
 ) -> None:
     """Writes NAME.SUFFIX under `folder` for each file, but for those that an earlier run did."""
+    for file in files:
+        if file.size is None or file.path == STANDARD_INPUT:
+            raise UsageError(f"a pipe needs a file as its output, such as {folder}.jsonl.")
+        if not file.identity:
+            # Its reader says what is wrong. A mistyped path must not sway the outputs' names.
+            list(reading.read(file.path, progress.fault))
+    files = [file for file in files if file.identity]
     settings = _settings(pool.extractor) | dataclasses.asdict(reading)
     settings["output format"] = writer.name
     targets = ledger.claim(folder, settings, files, writer.suffix)

@@ -82,7 +82,8 @@ def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[InputFile | str
     existing.pop(None, None)
     for file in inputs if existing else ():
         path = file if isinstance(file, str) else file.path
-        sources = [sys.stdin] if path == STANDARD_INPUT else [path, *formats.companions(Path(path))]
+        piped = path == STANDARD_INPUT
+        sources: list[Any] = [sys.stdin] if piped else [path, *formats.companions(path)]
         for source in sources:
             if clash := existing.get(_identity(_status(source))):
                 raise UsageError(f"{clash}: this is also an input; give --output another name.")

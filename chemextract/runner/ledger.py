@@ -64,7 +64,7 @@ def claim(
     }
     with atomic_file(folder / LEDGER) as stream:
         stream.write(json.dumps(ledger, indent=1, sort_keys=True).encode() + b"\n")
-    for parent in {folder, *(os.path.dirname(target.output) for target in targets.values())}:
+    for parent in {str(folder), *(os.path.dirname(target.output) for target in targets.values())}:
         for partial in Path(parent).glob(".*.partial"):
             partial.unlink(missing_ok=True)
     return list(targets.values())

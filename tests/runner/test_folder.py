@@ -79,7 +79,7 @@ def test_an_output_folder_inside_the_input_is_not_read_back():
 def test_a_file_with_a_bad_record_keeps_its_good_ones_and_is_never_counted_as_done(capsys):
     Path("notes/a.jsonl").write_text('{"text": "good"}\n{"text": \n')
     for _ in range(2):
-        assert convert("notes", "notes/typo.txt") == 1
+        assert convert("notes", "typo.txt") == 1
         assert "a.jsonl, line 2" in capsys.readouterr().err
     assert texts()["a.jsonl.jsonl"] == ["good"] and "typo.txt.jsonl" not in texts()
     Path("notes/a.jsonl").write_text('{"text": "mended"}\n')
@@ -104,6 +104,11 @@ def test_results_of_other_settings_are_not_mixed_in(flag, named, capsys):
     before = contents()
     assert convert("notes", flag) == 2
     assert named in capsys.readouterr().err and contents() == before
+
+
+def test_standard_input_has_no_name_for_its_output(capsys):
+    assert convert("-") == 2
+    assert "out.jsonl" in capsys.readouterr().err and not Path("out").exists()
 
 
 def test_a_namesake_from_another_folder_is_neither_skipped_nor_written_over(capsys):
