@@ -36,6 +36,10 @@ def markdown(
     status = f"{len(records) - len(waiting)} of {len(records)} runs are finished."
     parts = ["## Results", status + (f" **Not yet run:** {', '.join(waiting)}." if waiting else "")]
     parts.append(_table(_RESULT_COLUMNS, (_result_row(*group) for group in groups.items())))
+    means = {k: statistics.fmean(f1_points(found, "exact")) for k, found in groups.items() if found}
+    if means:
+        best = max(means, key=means.__getitem__)
+        parts.append(f"The best F1 on character offsets is {means[best]:.2f}, by `{best}`.")
     if plot:
         parts.append(f"![F1 against vocabulary size]({plot})")
     if pairs:

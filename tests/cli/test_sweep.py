@@ -137,5 +137,6 @@ def test_the_report_weighs_seeds_names_what_is_missing_and_keeps_prose(tmp_path,
     page = path.read_text("utf-8")
     assert page.startswith("# Mine\n") and page.endswith("My ending.\n")
     assert page.count("## Results") == 1
+    assert f"offsets is {2 * sum(first) / 3:.2f}, by `a`." in page
     for expected in ("**Not yet run:** `c` (seed 1).", "42.00 ± 2.00", "stopped at 900", verdict):
         assert expected in page
