@@ -47,7 +47,9 @@ def _link(report: Document, names: set[str]) -> Document:
         for kind in (DRUG, DISEASE)
     )
     events = [event for event in events if report.mentions[event].assertion != "denied"]
-    pairs = [(drug, event) for drug in drugs for event in events if sentence[drug] == sentence[event]]
+    pairs = [
+        (drug, event) for drug in drugs for event in events if sentence[drug] == sentence[event]
+    ]
     linked = {report.mentions[event].text for _, event in pairs}
     for event in events:
         earlier = [drug for drug in drugs if drug < event]

@@ -1,13 +1,15 @@
-"""Prepares what the Japanese model learns from: `python -m chemextract.experiments.japanese_data DIR`.
+"""Prepares what the Japanese model learns from.
 
-MedTxt-CR mostly marks a whole list, such as 悪心，嘔吐と下痢, as one mention. Links and relations need
-each name on its own, so training sees the lists cut up.
+python -m chemextract.experiments.japanese_data DIR
+
+MedTxt-CR mostly marks a whole list, such as 悪心，嘔吐と下痢, as one mention. Links and relations
+need each name on its own, so training sees the lists cut up.
 """
 
 import dataclasses
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -29,7 +31,6 @@ _JOINERS = re.compile(rf"{_JOINER}(?![^（(]*[)）])")
 # In ＡＳＴ，ＡＬＴ上昇 and ２，４－Ｄ the first part is no name.
 _NO_NAME = re.compile(r"[ -~！-～α-ω]*|.")
 _KATAKANA_NAME = re.compile(r"[ァ-ー]{3,}")
-_LATIN_NAMES = 400
 
 
 def split_lists(document: Document) -> Document:
@@ -84,8 +85,15 @@ def ministry_names(data_dir: str = "") -> tuple[list[str], list[str]]:
     return sorted(ingredients), sorted(filter(_KATAKANA_NAME.fullmatch, brands - ingredients))
 
 
-def _write_names(path: Path, names: Iterable[str]) -> None:
-    path.write_text("\n".join(names) + "\n", encoding="utf-8")
+def _latin_names(kind: str, pattern: str, data_dir: str) -> list[str]:
+    """Japanese doctors write some names in English."""
+    names = sources.names(kind, data_path("lexicons", data_dir))
+    return sorted({name.lower() for name in filter(re.compile(pattern).fullmatch, names)})
+
+
+def _some(names: Sequence[str], count: int) -> list[str]:
+    drawn = np.random.default_rng(0).choice(names, count, replace=False).tolist()
+    return [name.capitalize() if number % 2 else name for number, name in enumerate(drawn)]
 
 
 def prepare(folder: Path, data_dir: str = "") -> None:
@@ -97,25 +105,25 @@ def prepare(folder: Path, data_dir: str = "") -> None:
     ratings = data_path("japanese/CRADE.csv", data_dir)
     formats.write(with_weak_relations(reports, ratings), folder / "rated_reports.jsonl")
 
-    notes = load_notes()
-    in_notes = {
-        kind: [normalise(m.text) for note in notes for m in note.mentions if m.type == kind]
-        for kind in (DRUG, DISEASE)
-    }
     ingredients, brands = ministry_names(data_dir)
-    english = sources.names("drug", data_path("lexicons", data_dir))
-    latin = sorted({name.lower() for name in english if re.fullmatch("[A-Za-z]{6,}", name)})
     drugs, diseases = written_names("drug"), written_names("disease")
-    _write_names(folder / "drugs.txt", [*ingredients, *brands, *drugs, *latin])
-    _write_names(folder / "diseases.txt", diseases)
-
+    latin_drugs = _latin_names("drug", r"[A-Za-z]{6,}", data_dir)
+    latin_diseases = _latin_names("disease", r"[A-Za-z]{5,}( [A-Za-z]{4,})?", data_dir)
     # Swapped-in names follow the mix of real notes, in which classes and abbreviations are common.
-    drawn = np.random.default_rng(0).choice(latin, _LATIN_NAMES, replace=False).tolist()
-    common = [name.title() if number % 2 else name for number, name in enumerate(drawn)] + 5 * drugs
-    _write_names(folder / "swapped_drugs.txt", [*ingredients, *brands[::2], *common])
+    lists = {
+        "drugs": [*ingredients, *brands, *drugs, *latin_drugs],
+        "diseases": [*diseases, *latin_diseases],
+        "swapped_drugs": [*ingredients, *brands[::2], *5 * drugs, *_some(latin_drugs, 400)],
+        "swapped_diseases": [*diseases, *_some(latin_diseases, 80)],
+    }
+    for stem, names in lists.items():
+        (folder / f"{stem}.txt").write_text("\n".join(names) + "\n", encoding="utf-8")
 
-    names = {DRUG: [*ingredients, *drugs, *in_notes[DRUG]], DISEASE: [*diseases, *in_notes[DISEASE]]}
-    vectors = shrink_vectors([note.text for note in notes], names)
+    notes = load_notes()
+    kinds = {DRUG: [*ingredients, *drugs], DISEASE: diseases}
+    for mention in (mention for note in notes for mention in note.mentions):
+        kinds[mention.type].append(normalise(mention.text))
+    vectors = shrink_vectors([note.text for note in notes], kinds)
     np.savez(folder / "vectors.npz", allow_pickle=False, **vectors.arrays)
 
 

@@ -1,4 +1,4 @@
-"""The Japanese tagger's word vectors: those that come with GiNZA (chiVe), made small enough to ship.
+"""The Japanese tagger's word vectors: GiNZA's (chiVe), made small enough to ship.
 
 GiNZA has 20,000 vectors, and points 460,000 rarer words at the nearest of them. Kept here are the
 commonest words and those rarer ones that lie near the names of diseases and drugs.
@@ -38,14 +38,18 @@ def _ginza_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
 
 def _spellings(texts: Sequence[str]) -> dict[str, str]:
     """Each word as written, and the dictionary form under which GiNZA keeps it."""
-    return {m.surface(): m.normalized_form() for text in texts for *_, m in japanese.morphemes(text)}
+    return {
+        m.surface(): m.normalized_form() for text in texts for *_, m in japanese.morphemes(text)
+    }
 
 
 def _likeness(table: NDArray[np.float32], rows: Collection[int]) -> NDArray[np.float32]:
     """How much each row is like the given ones, by ridge regression, with a spread of one."""
     target = np.zeros(len(table), np.float32)
     target[list(rows)] = 1
-    scores = table @ np.linalg.solve(table.T @ table + 30 * np.eye(table.shape[1]), table.T @ target)
+    scores = table @ np.linalg.solve(
+        table.T @ table + 30 * np.eye(table.shape[1]), table.T @ target
+    )
     return (scores / scores.std()).astype(np.float32)
 
 

@@ -1,9 +1,6 @@
 """MedTxt's inline XML: `<article>` elements whose text carries the labels as tags."""
 
-from typing import Any
-
 from chemextract.document import DISEASE, DRUG, Document, Mention
-from chemextract.errors import InputError
 from chemextract.formats import markup
 from chemextract.formats.assembly import in_text_order, present
 from chemextract.formats.source import Records, Source
@@ -14,26 +11,22 @@ _ASSERTIONS = {"negative": "denied", "suspicious": "suspected"}
 
 
 def read(source: Source) -> Records:
-    for article in markup.records(source, "article"):
-        yield article if isinstance(article, InputError) else _document(article)
+    return markup.documents(source, lambda article, _: _document(article), "article")
 
 
-def _document(article: Any) -> Document:
+def _document(article: markup.Element) -> Document:
     pieces: list[str] = []
     labelled: list[tuple[int, int, str, str | None]] = []
 
-    def walk(element: Any, start: int) -> int:
-        end = start
-        # A comment or a processing instruction has no tag name, and its text is not the report's.
-        if isinstance(element.tag, str):
-            pieces.append(element.text or "")
+    def walk(element: markup.Element, start: int) -> int:
+        pieces.append(element.text or "")
+        end = start + len(pieces[-1])
+        for child in element:
+            end = walk(child, end)
+            pieces.append(child.tail or "")
             end += len(pieces[-1])
-            for child in element:
-                end = walk(child, end)
-                pieces.append(child.tail or "")
-                end += len(pieces[-1])
         if element.tag in _TYPES and end > start:
-            assertion = _ASSERTIONS.get(element.get("certainty"))
+            assertion = _ASSERTIONS.get(element.get("certainty", ""))
             labelled.append((start, end, _TYPES[element.tag], assertion))
         return end
 

@@ -123,7 +123,7 @@ def split_words(text: str) -> tuple[list[str], NDArray[np.int64]]:
 
 
 def word_classes(words: Sequence[str]) -> list[str]:
-    """The part of speech that each normalised word has on its own, and whether it is a known word."""
+    """The part of speech that each normalised word has on its own, and whether it is known."""
     tokenizer = _dictionary().create("A")
     classes = []
     for word in words:

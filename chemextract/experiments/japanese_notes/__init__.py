@@ -15,8 +15,10 @@ GENRES = (
     "case_abstracts",
     "case_reports",
     "discharge_summaries",
+    "indications",
     "letters_and_wards",
     "progress_notes",
+    "routine_entries",
     "short_entries",
 )
 
