@@ -32,6 +32,9 @@ def default_config(row: str = "runs") -> ConfigDict:
     # (corpus, label, head). A corpus listed here, by the start of its name, teaches only these
     # labels; any other corpus teaches each of its labels to the head of that name.
     config.labels = ()
+    # (label, regular expression): in corpora for which `labels` lists that label, matches outside
+    # the other mentions are mentions too.
+    config.patterns = ()
     # (corpus, times): how often it is read in an epoch, if not once.
     config.repeats = ()
     # (head, type), for heads whose mentions have another type than their name; "" for none.
@@ -108,7 +111,13 @@ def check_config(config: ConfigDict) -> None:
         ),
         *(
             (k, all(isinstance(x, tuple | list) and len(x) == n for x in config[k]), f"{n}-tuples")
-            for k, n in (("labels", 3), ("repeats", 2), ("head_types", 2), ("swaps", 2))
+            for k, n in (
+                ("labels", 3),
+                ("repeats", 2),
+                ("head_types", 2),
+                ("swaps", 2),
+                ("patterns", 2),
+            )
         ),
         ("row_length", config.row_length >= 16, "16 or more"),
         ("name_lists", len(config.name_lists) <= 7, "at most 7 lists"),

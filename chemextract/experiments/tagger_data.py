@@ -2,11 +2,13 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from ml_collections import ConfigDict
 
+from chemextract.document import Document, Mention
 from chemextract.errors import UsageError
 from chemextract.experiments.corpora import corpus_names, data_path, load_corpus
 from chemextract.experiments.subword_config import dictionary_names
@@ -41,14 +43,30 @@ def load_sources(config: ConfigDict) -> tuple[list[Source], list[Source]]:
 def _load(name: str, config: ConfigDict) -> Source:
     documents = load_corpus(name, config.data_dir)
     present = sorted(mention_types(documents))
-    heads = {label: head for corpus, label, head in config.labels if name.startswith(corpus)}
+    heads: dict[str, tuple[str, ...]] = {}
+    for corpus, label, head in config.labels:
+        if name.startswith(corpus):
+            heads[label] = (*heads.get(label, ()), head)
     if heads and not heads.keys() & present:
         raise UsageError(
             f"{name}: config.labels asks for {', '.join(heads)}, "
             f"but its labels are {', '.join(present) or 'none'}."
         )
+    for label, pattern in config.patterns:
+        if label in heads:
+            documents = [_with_matches(d, label, pattern, heads) for d in documents]
     repeats = [times for corpus, times in config.repeats if name.startswith(corpus)]
-    return Source(name, documents, heads or {label: label for label in present}, *repeats[:1])
+    return Source(name, documents, heads or {label: (label,) for label in present}, *repeats[:1])
+
+
+def _with_matches(document: Document, label: str, pattern: str, taught: Container[str]) -> Document:
+    labelled = [mention for mention in document.mentions if mention.type in taught]
+    added = [
+        Mention(*match.span(), match[0], label, score=1.0)
+        for match in re.finditer(pattern, document.text)
+        if not any(m.start < match.end() and match.start() < m.end for m in labelled)
+    ]
+    return dataclasses.replace(document, mentions=(*document.mentions, *added))
 
 
 def _part(source: Source, held_out: bool) -> Source:

@@ -26,12 +26,12 @@ def judged_candidates(
         for chunk in chunks(source.documents):
             _, units, candidates = tagger.candidates(chunk, best_path, with_evidence)
             for number, head in enumerate(tagger.heads):
-                if candidates and head.name in source.heads.values():
+                if candidates and head.name in source.taught:
                     gold = {
                         (offset + mention.start, offset + mention.end)
                         for offset, document in zip(units.documents.tolist(), chunk, strict=True)
                         for mention in document.mentions
-                        if source.heads.get(mention.type) == head.name
+                        if head.name in source.heads.get(mention.type, ())
                     }
                     yield source.name, head.name, candidates.take(candidates.heads == number), gold
 

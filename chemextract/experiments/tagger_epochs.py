@@ -45,7 +45,7 @@ class TrainingData:
         self._swappable = [
             swappable_sentences(source, list(self._names), outline.language)
             for source in sources
-            if self._names.keys() & source.heads.values()
+            if self._names.keys() & source.taught
         ]
 
     def epoch(self, number: int) -> tuple[int, Iterator[Batch]]:

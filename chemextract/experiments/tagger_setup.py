@@ -62,17 +62,18 @@ def _heads(
     config: ConfigDict, sources: Sequence[Source]
 ) -> tuple[tuple[Head, ...], tuple[str, ...]]:
     pairs = {
-        (source.heads[mention.type], mention.subtype)
+        (head, mention.subtype)
         for source in sources
         for document in source.documents
         for mention in document.mentions
-        if config.subtypes and mention.subtype and mention.type in source.heads
+        for head in source.heads.get(mention.type, ())
+        if config.subtypes and mention.subtype and head not in config.fallback_heads
     }
     subtypes = tuple(sorted({subtype for _, subtype in pairs}))
     if len(subtypes) > _MOST_SUBTYPES:
         pairs, subtypes = set(), ()
     types, subtyped = dict(config.head_types), {head for head, _ in pairs}
-    names = sorted({head for source in sources for head in source.heads.values()})
+    names = sorted({head for source in sources for head in source.taught})
     heads = (Head(n, types.get(n, n), n in config.fallback_heads, n in subtyped) for n in names)
     return tuple(heads), subtypes
 

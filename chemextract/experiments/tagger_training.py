@@ -127,7 +127,7 @@ def _export(workdir: Path, spec: Spec, weights: Weights, sources: Sequence[Sourc
         for source in sources
         for document in source.documents
         for mention in document.mentions
-        if types.get(source.heads.get(mention.type, ""))
+        if any(types[head] for head in source.heads.get(mention.type, ()))
     }
     save_tagger(workdir, spec, weights, name_hashes(names))
 

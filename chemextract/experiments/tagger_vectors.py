@@ -18,6 +18,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 from chemextract import subwords
+from chemextract.atomic import atomic_file
 from chemextract.experiments.corpora import data_path, load_corpus
 from chemextract.experiments.subword_config import subword_config
 from chemextract.lexicon import sources
@@ -115,4 +116,6 @@ def learn_vectors(data_dir: str = "") -> Vectors:
 
 
 if __name__ == "__main__":
-    np.savez(sys.argv[1], allow_pickle=False, **learn_vectors().arrays)
+    arrays = learn_vectors().arrays
+    with atomic_file(Path(sys.argv[1])) as stream:
+        np.savez(stream, allow_pickle=False, **arrays)

@@ -50,8 +50,12 @@ def find_candidates(
         if evidence:
             spans = evidence.with_repeats(spans, scores)
             others = [decoding.span_probabilities(c, *spans) for c in chances if c is not own]
-            features = evidence.features(spans, own, np.max([0 * spans[0], *others], axis=0))
+            claimed = np.max([0 * spans[0], *others], axis=0)
+            features = evidence.features(spans, own, claimed)
             scores = weigh(features, head.evidence or np.eye(features.shape[1])[0].tolist())
+            if head.fallback:
+                # Its mention is right only if the span is not another head's as well.
+                scores *= 1 - claimed
         firsts, lasts = spans
         subtypes = np.full(len(firsts), -1)
         if head.subtyped:

@@ -25,9 +25,13 @@ class Source:
 
     name: str
     documents: Sequence[Document]
-    heads: Mapping[str, str]
+    heads: Mapping[str, tuple[str, ...]]
     # How often a sentence is seen in an epoch, on average.
     rate: float = 1.0
+
+    @property
+    def taught(self) -> set[str]:
+        return {head for heads in self.heads.values() for head in heads}
 
 
 @dataclass(frozen=True)
@@ -62,13 +66,14 @@ def make_examples(source: Source, spec: Spec, encoder: Encoder, empty_rate: floa
     units = encoder.encode(source.documents)
     numbers = {head.name: number for number, head in enumerate(spec.heads)}
     labels = np.full((len(units.forms), len(numbers)), UNLABELLED, np.int8)
-    labels[:, [numbers[head] for head in source.heads.values()]] = tags.OUTSIDE
+    labels[:, [numbers[head] for head in source.taught]] = tags.OUTSIDE
     subtypes = np.full(len(units.forms), UNLABELLED, np.int8)
     gold = [
-        (offset + m.start, offset + m.end, numbers[source.heads[m.type]], m.subtype)
+        (offset + m.start, offset + m.end, numbers[head], m.subtype)
         for offset, document in zip(units.documents.tolist(), source.documents, strict=True)
         for m in sorted(document.mentions, key=lambda m: m.start - m.end)
-        if m.type in source.heads and m.end > m.start
+        for head in source.heads.get(m.type, ())
+        if m.end > m.start
     ]
     firsts = np.searchsorted(units.ends, [span[0] for span in gold], side="right").tolist()
     stops = np.searchsorted(units.starts, [span[1] for span in gold]).tolist()

@@ -48,7 +48,7 @@ def swap_names(
         for mention in sentence.mentions:
             name = mention.text
             if _swappable(mention, source, list(names)):
-                listed = names[source.heads[mention.type]]
+                listed = names[source.heads[mention.type][0]]
                 name = listed[rng.integers(len(listed))]
                 if mention.text.islower() and name.istitle():
                     name = name.lower()
@@ -64,7 +64,9 @@ def swap_names(
 
 def _swappable(mention: Mention, source: Source, heads: Sequence[str]) -> bool:
     return (
-        source.heads[mention.type] in heads
+        set(source.heads[mention.type]) <= set(heads)
+        # A mention with a score was found by a model or a pattern, and may itself be wrong.
+        and mention.score is None
         and mention.subtype not in _KEPT_SUBTYPES
         and not (mention.text.isascii() and mention.text.isupper())
     )

@@ -24,7 +24,7 @@ TINY = [
     for setting in (
         "sizes.unit=8", "sizes.character=4", "sizes.character_lstm=8", "sizes.lstm=16", "epochs=3",
         "batch_rows=4", "row_length=32", "learning_rate=0.04", "input_dropout=0.1",
-        "min_batches=40", "unknown_weight=1", "output_dropout=0.1",
+        "min_batches=150", "unknown_weight=1", "output_dropout=0.1",
     )
 ]  # fmt: skip
 
@@ -122,7 +122,7 @@ def test_fine_tuning_keeps_what_was_learned_and_adds_a_type(trained, tmp_path):
     # "nitric oxide" is in the first corpus only.
     names = {"Chemical": ["urea", "ethanol"], "Plant": ["oak", "fern"]}
     corpus = write_corpus(tmp_path / "plants.jsonl", names)
-    tuning = (f"--config.init_from={trained}", "--config.learning_rate=0.02", "--config.dev=")
+    tuning = (f"--config.init_from={trained}", "--config.learning_rate=0.005", "--config.dev=")
     assert main(arguments(corpus, tmp_path / "run", *tuning)) == 0
     expected = [("nitric oxide", "Chemical"), ("fern", "Plant")]
     assert found(tmp_path / "run", "We gave nitric oxide and fern and more.") == expected

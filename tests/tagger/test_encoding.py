@@ -103,7 +103,7 @@ def test_a_corpus_teaches_only_its_own_heads_and_spans_widen_to_units():
     source = Source(
         "",
         [labelled("Use nitric oxide or ureas", "nitric oxide", "urea")],
-        {"Chemical": "Chemical"},
+        {"Chemical": ("Chemical",)},
     )
     examples = make_examples(source, SPEC, Encoder(SPEC), 1.0)
     assert examples.tags[:, 0].tolist() == [0, tags.BEGIN, tags.END, 0, tags.SINGLE]
@@ -113,14 +113,14 @@ def test_a_corpus_teaches_only_its_own_heads_and_spans_widen_to_units():
 def test_a_long_sentence_is_cut_beside_a_mention_and_never_through_it():
     document = labelled("a " * 15 + "nitric oxide" + " b" * 5, "nitric oxide")
     examples = make_examples(
-        Source("", [document], {"Chemical": "Chemical"}), SPEC, Encoder(SPEC), 1.0
+        Source("", [document], {"Chemical": ("Chemical",)}), SPEC, Encoder(SPEC), 1.0
     )
     assert examples.lengths.tolist() == [15, 7]
 
 
 def test_swapped_sentences_keep_their_offsets_and_their_abbreviations():
     source = Source(
-        "", [labelled("No drug. We gave urea and NO.", "urea", "NO")], {"Chemical": "Chemical"}
+        "", [labelled("No drug. We gave urea and NO.", "urea", "NO")], {"Chemical": ("Chemical",)}
     )
     sentences = swappable_sentences(source, ["Chemical"], "en")
     swapped = swap_names(sentences, {"Chemical": ["oleic acid"]}, 1.0, np.random.default_rng(0))
