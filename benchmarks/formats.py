@@ -31,11 +31,13 @@ from chemextract.formats.spreadsheet import Table, write_tables
 
 REPEATS = 3
 CITATIONS = "samples/medline16n0902.xml.gz"
+# Linux's VmHWM, since ru_maxrss starts from the parent's peak.
 PEAK_MEMORY = """
-import resource, sys
+import pathlib, sys
 from chemextract import formats
 count = sum(1 for _ in formats.read(sys.argv[1]))
-print(f"{count:>8,} citations {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:6.0f} MB")
+peak = pathlib.Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+print(f"{count:>8,} citations {int(peak) / 1024:6.0f} MB")
 """
 
 
@@ -99,7 +101,10 @@ def inputs(documents: Sequence[Document], folder: Path) -> dict[str, Path]:
 
 def printed(documents: Sequence[Document], path: Path) -> Path:
     """A PDF with an abstract on each page."""
-    with matplotlib.rc_context({"pdf.use14corefonts": True}), PdfPages(path) as pages:
+    with (
+        matplotlib.rc_context({"pdf.use14corefonts": True, "font.weight": "medium"}),
+        PdfPages(path) as pages,
+    ):
         for document in documents:
             page = Figure(figsize=(8, 11))
             page.text(0.1, 0.1, textwrap.fill(document.text, 80), parse_math=False)
