@@ -12,7 +12,8 @@ from absl import flags
 from chemextract.cli import reading
 from chemextract.jobs.compound_files import choose_writer
 from chemextract.jobs.compounds import find_compounds
-from chemextract.jobs.structures import load_finder
+from chemextract.jobs.structures import index_model
+from chemextract.linking.structures import StructureFinder
 
 
 def define_flags() -> None:
@@ -34,7 +35,7 @@ def run(args: list[str]) -> int:
     write = choose_writer(path)
     with reading.extraction(args, [path] if path else [], ("mentions", "links")) as job:
         # Loaded first, so that a missing Java shows before the long part of the work.
-        finder = load_finder(job.extractor, flags.FLAGS.opsin)
+        finder = StructureFinder.load(index_model(job.extractor), flags.FLAGS.opsin)
         compounds = find_compounds(job, finder.find)
         write(compounds, path)
         left_out = sum(compound.structure is None for compound in compounds)

@@ -11,9 +11,13 @@ from absl import flags
 
 from chemextract.cli import reading
 from chemextract.errors import UsageError
+from chemextract.jobs.overlooked import with_overlooked
 from chemextract.jobs.screen import WEAKEST_RELATION, model_thresholds, screen
 from chemextract.jobs.screen_files import choose_writer
-from chemextract.jobs.watchlist import load_watchlist
+from chemextract.jobs.structures import index_model
+from chemextract.jobs.watchlist import Watchlist
+from chemextract.lexicon.user import UserLexicon
+from chemextract.linking.index import Index
 
 _NAMED_IN_MESSAGE = 8
 
@@ -43,9 +47,10 @@ def run(args: list[str]) -> int:
         extra_lexicons=lists,
         relation_threshold=min(WEAKEST_RELATION, 1 if threshold is None else threshold),
     ) as job:
-        watchlist = load_watchlist(lists, job.extractor)
+        watchlist = Watchlist(UserLexicon.load(lists), Index.load(index_model(job.extractor)))
         threshold_of = model_thresholds(job.extractor) if threshold is None else lambda _: threshold
-        write(screen(job, watchlist, threshold_of), job.progress.faults, path)
+        documents = with_overlooked(job, watchlist, job.extractor.settings)
+        write(screen(documents, watchlist, threshold_of), job.progress.faults, path)
         # The index has no Japanese names, so for those this would be no news.
         unknown = [item.name for item in watchlist.products if not item.ids and item.name.isascii()]
         if unknown:

@@ -11,7 +11,7 @@ from typing import Any
 from chemextract.atomic import atomic_file
 from chemextract.errors import UsageError
 from chemextract.formats.spreadsheet import Table, write_tables
-from chemextract.jobs.compounds import Compound
+from chemextract.jobs.compounds import KINDS, Compound
 from chemextract.report import drawings
 from chemextract.report.links import id_links
 from chemextract.report.listing import ListedRow, Listing, figures_html, write_listing
@@ -23,7 +23,7 @@ Writer = Callable[[Sequence[Compound], Any], None]
 COLUMNS = (
     *("name", "kind", "mentions", "document_count", "spellings", "abbreviations", "ids"),
     *("pubchem_cid", "smiles", "inchikey", "structure_source", "documents", "sections"),
-    *("example", "example_document", "class", "key"),
+    *("example", "example_document", "class", "score", "key"),
 )
 _PLACE_COLUMNS = ("key", "name", "document", "sections", "mentions", "source")
 # A spreadsheet's cell holds 32,767 characters, and a reader takes in far fewer.
@@ -59,6 +59,7 @@ def _record(compound: Compound) -> dict[str, Any]:
         compound.example.text,
         compound.example.source.id,
         compound.chemdner_class or None,
+        round(compound.score, 3),
         compound.key,
     )
     return dict(zip(COLUMNS, values, strict=True))
@@ -134,7 +135,7 @@ def _write_page(compounds: Sequence[Compound], path: Path) -> None:
     words = wording(language)
     kinds = Counter(compound.kind for compound in compounds)
     figures = {
-        "compounds": len(compounds) - kinds["family"],
+        "compounds": kinds["compound"],
         "with_structure": sum(compound.structure is not None for compound in compounds),
         "families": kinds["family"],
     }
@@ -144,8 +145,9 @@ def _write_page(compounds: Sequence[Compound], path: Path) -> None:
         ("structure", "name", "docs", "mentions", "example"),
         _page_rows(compounds, words),
         menu="kind",
-        groups=[words[kind] for kind in sorted(kinds)],
+        groups=[words[kind] for kind in KINDS if kinds[kind]],
         preface=figures_html(figures, words),
+        scored=True,
     )
     write_listing(listing, path)
 
@@ -174,7 +176,7 @@ def _page_rows(compounds: Sequence[Compound], words: Wording) -> Iterator[Listed
             + _small(" · ".join(filter(None, [where, ", ".join(compound.sections)])))
         )
         counts = f"{len(compound.places):,}", f"{compound.mentions:,}"
-        yield ListedRow((picture, about, *counts, quote), words[compound.kind])
+        yield ListedRow((picture, about, *counts, quote), words[compound.kind], compound.score)
 
 
 def _small(text: str) -> str:

@@ -14,12 +14,14 @@ from chemextract.lexicon.keys import name_key
 from chemextract.linking.structures import Structure
 from chemextract.report.citation import meta_text
 from chemextract.report.concepts import Concept, ConceptKey, commonest, is_family, kind_of, tally
+from chemextract.report.pairs import certainty
 from chemextract.report.quotes import quote_spans
 
 FindStructures = Callable[[Sequence[tuple[str, tuple[str, ...]]]], Sequence[Structure | None]]
 
 # A table cell or a heading is a poor example; a passage this long is most likely a sentence.
 _SENTENCE = 40
+KINDS = ("compound", "family", "drug")
 
 
 class Source(NamedTuple):
@@ -51,6 +53,8 @@ class Compound:
     name: str
     kind: str
     chemdner_class: str
+    # That of its surest mention.
+    score: float
     ids: tuple[str, ...]
     structure: Structure | None
     spellings: Counter[str]
@@ -77,12 +81,13 @@ class _Name:
     places: Counter[tuple[Source, str]] = field(default_factory=Counter)
     abbreviations: set[str] = field(default_factory=set)
     structure: Structure | None = None
+    score: float = 0.0
 
 
 def find_compounds(
     documents: Iterable[Document], find_structures: FindStructures
 ) -> list[Compound]:
-    """The compounds, those in most documents first. `find_structures` is called once."""
+    """The rows by kind, those in most documents first. `find_structures` is called once."""
     names = _gather(documents)
     single = [name for name in names if not is_family(name.concept.classes)]
     found = find_structures([(name.concept.full_name, name.concept.ids) for name in single])
@@ -91,7 +96,9 @@ def find_compounds(
     groups = _merge(names)
     uses = Counter(ids for group in groups.values() for ids in {name.concept.ids for name in group})
     compounds = [_compound(key, group, uses) for key, group in groups.items()]
-    return sorted(compounds, key=lambda row: (-len(row.places), -row.mentions, row.key))
+    return sorted(
+        compounds, key=lambda c: (KINDS.index(c.kind), -len(c.places), -c.mentions, c.key)
+    )
 
 
 def _gather(documents: Iterable[Document]) -> list[_Name]:
@@ -117,6 +124,7 @@ def _gather(documents: Iterable[Document]) -> list[_Name]:
             inside = at >= 0 and mention.start < sections[at].end
             # The parts of a structured abstract are all the abstract.
             name.places[source, sections[at].name.partition(": ")[0] if inside else ""] += 1
+            name.score = max(name.score, certainty(mention.score))
             if mention.subtype == "ABBREVIATION":
                 name.abbreviations.add(mention.text)
     return list(names.values())
@@ -167,7 +175,10 @@ def _compound(key: str, group: list[_Name], uses: Counter[tuple[str, ...]]) -> C
             (abbreviations if is_short else spellings)[text] += count
         for (source, section), count in name.places.items():
             places[source][section] += count
-    structure = next((name.structure for name in group if name.structure), None)
+    for text in abbreviations.keys() & spellings.keys():
+        abbreviations[text] += spellings.pop(text)
+    structures = [name.structure for name in group if name.structure]
+    structure = min(structures, key=lambda one: one.cid is None, default=None)
     kind = "compound"
     if not structure and is_family(classes):
         kind = "family"
@@ -178,6 +189,7 @@ def _compound(key: str, group: list[_Name], uses: Counter[tuple[str, ...]]) -> C
         _preferred_name([name.concept for name in group], uses),
         kind,
         commonest(Counter({name: count for name, count in classes.items() if name.isupper()})),
+        max(name.score for name in group),
         tuple(dict.fromkeys(one for name in group for one in name.concept.ids)),
         structure,
         spellings,

@@ -1,6 +1,7 @@
 """One row for each document and watched product, the likeliest reports of harm first."""
 
 import enum
+import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -15,8 +16,10 @@ from chemextract.report.pairs import Pair, certainty, find_pairs
 
 # Relations this weak are no findings, but they still put the rows in order.
 WEAKEST_RELATION = 0.02
-# Below the model's threshold, a relation is worth a look down to this share of it.
-_POSSIBLE = 0.4
+# Below the model's threshold, a row is worth a look down to this share of it.
+_POSSIBLE = 0.5
+# Or a full text's hundreds of unlikely effects would add up to a certainty.
+_EFFECTS_SCORED = 5
 
 
 class Status(enum.StrEnum):
@@ -103,13 +106,21 @@ def _named(document: Document, watchlist: Watchlist) -> dict[Product, list[int]]
 def _row(
     document: Document, product: Product, mentions: list[int], pairs: list[Pair], threshold: float
 ) -> Row:
-    best = certainty(pairs[0].score) if pairs else 0.0
-    status = Status.NONE
-    if pairs and best >= threshold * _POSSIBLE:
-        status = Status.FOUND if best >= threshold else Status.POSSIBLE
-    least = threshold if status == Status.FOUND else threshold * _POSSIBLE
+    by_effect: dict[int, Pair] = {}
+    for pair in pairs:
+        by_effect.setdefault(pair.effect.number, pair)
+    pairs = list(by_effect.values())
+    scores = [certainty(pair.score) for pair in pairs]
+    # The chance that at least one of the effects holds, were they independent.
+    score = 1 - math.prod(1 - score for score in scores[:_EFFECTS_SCORED])
+    if pairs and scores[0] >= threshold:
+        status, least = Status.FOUND, threshold
+    elif pairs and score >= threshold * _POSSIBLE:
+        status, least = Status.POSSIBLE, min(scores[0], threshold * _POSSIBLE)
+    else:
+        status, least = Status.NONE, math.inf
     effects = tuple(_without_weak(pair, least) for pair in pairs if certainty(pair.score) >= least)
-    return Row(document, product, status, best, tuple(mentions), effects)
+    return Row(document, product, status, float(score), tuple(mentions), effects)
 
 
 def _without_weak(pair: Pair, least: float) -> Pair:

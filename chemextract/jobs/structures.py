@@ -1,27 +1,28 @@
-"""Where the jobs get their structures."""
+"""Where the jobs get their ids and structures."""
 
 from collections.abc import Sequence
 
 from chemextract.errors import UsageError
 from chemextract.linking.structures import Structure, StructureFinder
 from chemextract.pipeline import Extractor
+from chemextract.store import Model
 
 
-def load_finder(extractor: Extractor, opsin: bool | None = None) -> StructureFinder:
+def index_model(extractor: Extractor) -> Model:
     """The English index serves every language: its ids and structures belong to none."""
-    model = extractor.model_with("lexicon", "en")
-    if model is None:
-        raise UsageError("no model has the part 'lexicon'; reinstall chemextract.")
-    return StructureFinder.load(model, opsin)
+    if model := extractor.model_with("lexicon", "en"):
+        return model
+    raise UsageError("no model has the part 'lexicon'; reinstall chemextract.")
 
 
 def structures_for_drawing(
     extractor: Extractor, queries: Sequence[tuple[str, tuple[str, ...]]]
 ) -> list[Structure | None]:
     """A report is whole without pictures, so a missing Java costs it only those of new names."""
-    if not queries or extractor.model_with("lexicon", "en") is None:
-        return [None] * len(queries)
+    if not queries:
+        return []
+    model = index_model(extractor)
     try:
-        return load_finder(extractor).find(queries)
+        return StructureFinder.load(model).find(queries)
     except UsageError:
-        return load_finder(extractor, opsin=False).find(queries)
+        return StructureFinder.load(model, opsin=False).find(queries)

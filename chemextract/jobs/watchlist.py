@@ -3,21 +3,22 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 from chemextract.document import Document, Mention
 from chemextract.lexicon.keys import name_key
 from chemextract.lexicon.user import UserLexicon
 from chemextract.linking import Linker
-from chemextract.pipeline import Extractor
+from chemextract.linking.chemicals import acronym_key, is_acronym
+from chemextract.linking.index import Index, Source, Space
 
 # "Lipitor 20 mg tablets" is watched as Lipitor.
 _STRENGTH = re.compile(r"\s+\d[\d.,/]*\s*(?:[mµμ]?g|mcg|ml|iu|%)(?![a-z]).*", re.IGNORECASE)
 _COMBINATION = re.compile(r"\s*[/+;]\s*|,\s+|\s+(?:and|with|plus)\s+|\s+\(|\)\Z")
-# A shorter word inside a name is more often a code or an element than a medicine.
-_WORD = re.compile(r"[A-Za-z]{6,}")
+# A shorter word is more often a code, an element or plain English than a medicine.
+_SHORTEST_WORD, _SHORTEST_ACRONYM = 6, 3
+_WORD = re.compile(f"[A-Za-z]{{{_SHORTEST_WORD},}}")
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,9 @@ class Product:
 class Watchlist:
     """Rows of the list that share a preferred name or an id are one product."""
 
-    def __init__(self, lexicon: UserLexicon, linker: Linker) -> None:
-        """`linker` is to know the index only, so that a user's own codes do not hide MeSH's."""
-        self._lexicon, self._linker = lexicon, linker
+    def __init__(self, lexicon: UserLexicon, index: Index) -> None:
+        # This linker knows the index only, so that a user's own codes do not hide MeSH's.
+        self._lexicon, self._index, self._linker = lexicon, index, Linker(index)
         grouped = defaultdict(list)
         for term in lexicon.terms:
             grouped[name_key(term.preferred_name or term.name)].append(term)
@@ -56,14 +57,32 @@ class Watchlist:
     def in_mention(self, mention: Mention) -> tuple[Product, ...]:
         return self.named_in(mention.text, mention.ids)
 
+    def meant_by(self, name: str) -> tuple[Product, ...]:
+        """The products in a name that no step has linked."""
+        link = self._linker.link_name(name)
+        return self.named_in(name, link.ids if link else ())
+
+    def watched_id(self, word: str) -> str | None:
+        """The id of a product for which MeSH has this word.
+
+        Nothing says that the word is a name at all, so the index's brand names do not count:
+        among them are Control and Progress.
+        """
+        if len(word) >= _SHORTEST_ACRONYM and is_acronym(word):
+            concepts = self._index.get(Space.CHEMICAL_ACRONYM, acronym_key(word))
+        elif len(word) >= _SHORTEST_WORD:
+            concepts = self._index.get(Space.CHEMICAL, name_key(word), Source.ENTRY_TERM)
+        else:
+            return None
+        identifier = self._index.describe(concepts[0])[0] if len(concepts) == 1 else None
+        return identifier if identifier in self._by_id else None
+
     def _named_in(self, name: str, ids: tuple[str, ...] = ()) -> tuple[Product, ...]:
         """The products that a name is, or holds, as "nab-paclitaxel" holds Taxol."""
         terms = [*self._lexicon.lookup(name)]
         terms += (term for *_, found in self._lexicon.matches(Document(name)) for term in found)
         products = [self._by_key[name_key(term.preferred_name or term.name)] for term in terms]
-        inner = [word for word in _WORD.findall(name) if word != name]
-        links = filter(None, map(self._linker.link_name, inner))
-        ids += tuple(one for link in links if link.linked_by == "exact" for one in link.ids)
+        ids += tuple(filter(None, map(self.watched_id, _WORD.findall(name))))
         products += (product for one in ids for product in self._by_id.get(one, ()))
         return tuple(dict.fromkeys(products))
 
@@ -73,7 +92,3 @@ class Watchlist:
         parts = [part for part in _COMBINATION.split(name) if _WORD.search(part)]
         for link in filter(None, map(self._linker.link_name, [name, *parts])):
             yield from link.ids
-
-
-def load_watchlist(paths: Sequence[Path], extractor: Extractor) -> Watchlist:
-    return Watchlist(UserLexicon.load(paths), Linker.load(extractor.model_with("lexicon", "en")))

@@ -43,7 +43,7 @@ def test_rows_merge_by_inchikey_else_id_else_name_under_keys_that_ignore_the_ord
     rows = {row.key: (row.name, row.mentions, len(row.places)) for row in forward}
     assert rows[ETHANOL.inchikey] == ("ethanol", 3, 2)
     assert rows["X:1"] == ("Bar", 2, 2)
-    assert rows["NAME:ZK12"] == ("ZK-12", 2, 2)
+    assert rows["NAME:zk12"] == ("ZK-12", 3, 3)
     assert [(row.key, row.name) for row in forward] == [(row.key, row.name) for row in backward]
     assert sum(row.mentions for row in forward) == 8
 
