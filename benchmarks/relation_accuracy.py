@@ -20,7 +20,7 @@ from chemextract.experiments.corpora import load_corpus
 from chemextract.experiments.lexicon_building import retired_ids
 from chemextract.experiments.note_markup import parse_note
 from chemextract.experiments.relation_config import default_config
-from chemextract.experiments.relation_training import in_own_terms
+from chemextract.experiments.relation_corpus import in_own_terms, without_ids
 from chemextract.relations.labels import Labels
 from chemextract.scoring import Score
 from chemextract.scoring.pairs import concept_pairs, plain_id
@@ -35,10 +35,9 @@ Row = tuple[str, Score, Score, Score, float]
 
 def extract(documents: Sequence[Document], steps: str, models: Sequence[str]) -> list[Document]:
     """The model sees no gold relation, and gold mentions only where it is not to find them."""
-    given = (
-        replace(d, mentions=() if "mentions" in steps else d.mentions, relations=(), concept_relations=())
-        for d in documents
-    )  # fmt: skip
+    given = [replace(document, relations=(), concept_relations=()) for document in documents]
+    if "mentions" in steps:
+        given = [replace(document, mentions=()) for document in given]
     return list(chemextract.load(*models, steps=steps).pipe(given))
 
 
@@ -75,10 +74,10 @@ def rows(split: str, models: Sequence[str]) -> Iterator[Row]:
     if split != "test":
         return
     labels = Labels.from_names(default_config().labels)
-    reports = [in_own_terms(document, labels) for document in load_corpus("phaedra:test")]
+    reports = [without_ids(in_own_terms(one, labels)) for one in load_corpus("phaedra:test")]
     for name, steps in (
-        ("gold mentions", "relations"),
-        ("gold mentions, linked", "links,relations"),
+        ("gold mentions, no ids", "relations"),
+        ("gold mentions, the linker's ids", "links,relations"),
     ):
         yield f"PHAEDRA, {name}", *by_mentions(reports, extract(reports, steps, models)), 65
 

@@ -1,4 +1,4 @@
-"""Measures the tables of Miura et al. (2011) on public corpora, for docs/relation_study.md.
+"""Measures the tables of Miura et al. (2011) on public corpora, for docs/relation-study.md.
 
 python launch/relation_tables.py WORKDIR [CORPUS ...]
 
@@ -37,7 +37,6 @@ FUTURE = (
     ("ab-path2", 1, "svm"),
     ("arguments", 1, "svm"),
     ("ab-path2", 2, "svm"),
-    ("ab-path2", -1, "svm"),
     ("ab-path2", 1, "logistic"),
     ("arguments", 1, "logistic"),
     ("ab-path2", -1, "logistic"),

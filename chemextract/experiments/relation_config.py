@@ -69,7 +69,7 @@ def _for_documents(config: ConfigDict) -> ConfigDict:
             "pairing": {"c": 0.3, "steps": 30},
         }
     )
-    # The judge: "network", "logistic" or "svm".
+    # The judge: "network", or "logistic" where there are few labels.
     config.classifier = "network"
     config.network = ConfigDict(
         {"members": 8, "width": 32, "epochs": 10, "decay": 0.1, "dropout": 0.1, "seed": 0}

@@ -2,14 +2,14 @@
 
 import collections
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 from ml_collections import ConfigDict
 from numpy.typing import NDArray
 
-from chemextract.document import Document
+from chemextract.document import ADVERSE_EFFECT, CHEMICAL, DISEASE, DRUG, Document
 from chemextract.errors import UsageError
 from chemextract.experiments.corpora import corpus_names, load_corpus
 from chemextract.relations.classifiers import Examples
@@ -50,6 +50,23 @@ def load_corpora(listed: str, config: ConfigDict) -> dict[str, list[Document]]:
                 f"{listing}); name yours with --config.labels.{role}=LABEL,LABEL."
             )
     return corpora
+
+
+def in_own_terms(document: Document, labels: Labels) -> Document:
+    """With the package's types for the corpus's, and only its adverse effects, each drug first."""
+    types = dict.fromkeys(labels.drug - {DRUG}, CHEMICAL) | dict.fromkeys(labels.effect, DISEASE)
+    mentions = [replace(one, type=types.get(one.type, one.type)) for one in document.mentions]
+    kept = []
+    for relation in document.relations:
+        ends = relation.drug, relation.effect
+        drug, effect = ends[::-1] if mentions[relation.drug].type == DISEASE else ends
+        if relation.type in labels.relation:
+            kept.append(replace(relation, type=ADVERSE_EFFECT, drug=drug, effect=effect))
+    return replace(document, mentions=tuple(mentions), relations=tuple(kept))
+
+
+def without_ids(document: Document) -> Document:
+    return replace(document, mentions=tuple(replace(one, ids=()) for one in document.mentions))
 
 
 def choose_language(documents: Sequence[Document], config: ConfigDict) -> str:

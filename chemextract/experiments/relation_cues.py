@@ -25,8 +25,9 @@ _CLASSES = {
     "onset": """develop* development occur* occurrence appear* emerge* ensue* followed arose erupt*
         experience* suffer* onset new newly became become* notice* manifested supervened surfaced
         sudden suddenly abrupt woke awoke""",
-    "finding": """noted notes observed seen found show* shown reveal* detected demonstrate* diagnosed
-        confirmed documented exhibit* evident apparent obvious identified discovered recorded""",
+    "finding": """noted notes observed seen found show* shown reveal* detected demonstrate*
+        diagnosed confirmed documented exhibit* evident apparent obvious identified discovered
+        recorded""",
     "complaint": """present* admitted readmitted complain* reports reported reporting describe*
         hospitalized hospitalised referred brought came comes returned returns endorses attended
         arrived called phoned""",

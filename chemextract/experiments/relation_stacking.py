@@ -6,7 +6,7 @@ scored by readers that were fitted to the other folds.
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from tqdm import tqdm
 
 from chemextract import store
-from chemextract.document import CHEMICAL, DISEASE, Document
+from chemextract.document import Document
 from chemextract.errors import UsageError
 from chemextract.experiments import relation_corpus
 from chemextract.experiments.corpora import data_path
@@ -85,7 +85,9 @@ def prepare(
         if use.excerpts:
             elsewhere = {d.id for other in {**corpora, **held, name: []}.values() for d in other}
             corpus = [document for document in corpus if document.id not in elsewhere]
-        kept = [_with_own_types(one, labels) for one in corpus if setting.has_pairs(one)]
+        kept = [
+            relation_corpus.in_own_terms(one, labels) for one in corpus if setting.has_pairs(one)
+        ]
         if use.linked is not None:
             kept = _relink(kept, use.linked, config)
         documents += [mark_assertions(document, language) for document in kept]
@@ -102,17 +104,8 @@ def _hierarchy(config: ConfigDict) -> Hierarchy:
     return Hierarchy.from_tree_numbers(places)
 
 
-def _with_own_types(document: Document, labels: Labels) -> Document:
-    types = dict.fromkeys(labels.drug, CHEMICAL) | dict.fromkeys(labels.effect, DISEASE)
-    mentions = (replace(one, type=types.get(one.type, one.type)) for one in document.mentions)
-    return replace(document, mentions=tuple(mentions))
-
-
 def _relink(documents: Sequence[Document], share: float, config: ConfigDict) -> list[Document]:
-    bare = [
-        replace(document, mentions=tuple(replace(one, ids=()) for one in document.mentions))
-        for document in documents
-    ]
+    bare = list(map(relation_corpus.without_ids, documents))
     if not share:
         return bare
     from chemextract.linking import Linker

@@ -2,14 +2,13 @@
 
 import sys
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from ml_collections import ConfigDict
 
 from chemextract import relations, scoring, store
-from chemextract.document import ADVERSE_EFFECT, Document
+from chemextract.document import Document
 from chemextract.errors import UsageError
 from chemextract.experiments import relation_corpus
 from chemextract.experiments.crossval import held_out_values
@@ -43,35 +42,18 @@ def train(config: ConfigDict, workdir: Path) -> None:
     saved, labels = relations.load(store.open_model(workdir)), Labels.from_names(config.labels)
     results = {}
     for name, corpus in development.items():
-        found = saved.relate([mark_assertions(document, language) for document in corpus])
-        score = score_corpus(corpus, found, labels)
+        gold = [relation_corpus.in_own_terms(document, labels) for document in corpus]
+        found = saved.relate([mark_assertions(document, language) for document in gold])
+        by_ids = any(document.concept_relations for document in gold)
+        score = (scoring.score_concept_relations if by_ids else scoring.score_relations)(
+            gold, found
+        )
         results[name] = score.as_dict()
         print(
             f"{name}: P {score.precision:.4f} R {score.recall:.4f} F {score.f1:.4f}",
             file=sys.stderr,
         )
     write_json(Path(workdir) / "results.json", {"format_version": FORMAT_VERSION, "dev": results})
-
-
-def score_corpus(
-    gold: Sequence[Document], found: Sequence[Document], labels: Labels
-) -> scoring.Score:
-    """By pairs of ids where the gold has those, and otherwise by pairs of mentions."""
-    gold = [in_own_terms(document, labels) for document in gold]
-    if any(document.concept_relations for document in gold):
-        return scoring.score_concept_relations(gold, found)
-    return scoring.score_relations(gold, found)
-
-
-def in_own_terms(document: Document, labels: Labels) -> Document:
-    """With only its adverse effects as relations, under the package's name and drug first."""
-    kept = []
-    for relation in document.relations:
-        ends = relation.drug, relation.effect
-        drug, effect = ends[::-1] if document.mentions[ends[0]].type in labels.effect else ends
-        if relation.type in labels.relation:
-            kept.append(replace(relation, type=ADVERSE_EFFECT, drug=drug, effect=effect))
-    return replace(document, relations=tuple(kept))
 
 
 def _refuse_other_language(workdir: Path, language: str) -> None:
