@@ -2,18 +2,22 @@
 
     python benchmarks/linking_accuracy.py [bc5cdr:test | bc5cdr:held]
 
-Needs CHEMEXTRACT_DATA. The structure rows need the extra `structures`. Exits with 1 if a floor fails.
+Needs CHEMEXTRACT_DATA, and for the structure rows the extra `structures`.
+Exits with 1 if a floor fails.
 """
 
 import dataclasses
 import sys
+import time
 from collections.abc import Iterator, Sequence
 
 from chemextract import scoring, store
 from chemextract.document import CHEMICAL, DISEASE, Document
 from chemextract.experiments.corpora import load_corpus
 from chemextract.experiments.lexicon_building import retired_ids
+from chemextract.lexicon.keys import name_key
 from chemextract.linking import Linker, opsin
+from chemextract.linking.formulas import COMMON, formula_key
 from chemextract.linking.index import Index
 from chemextract.linking.structures import StructureFinder
 from chemextract.scoring.pairs import plain_id
@@ -30,7 +34,11 @@ def without_ids(document: Document) -> Document:
 
 
 def accuracy_rows(linker: Linker, gold: Sequence[Document]) -> Iterator[Row]:
-    linked = linker.link([without_ids(document) for document in gold])
+    bare = [without_ids(document) for document in gold]
+    started = time.process_time()
+    linked = linker.link(bare)
+    seconds, words = time.process_time() - started, sum(len(d.text.split()) for d in gold)
+    print(f"Linking took {1e6 * seconds / words:.1f} microseconds a word, from empty caches.")
     scores = scoring.score_links(gold, linked, retired_ids())
     for kind, floor in (CHEMICAL, 93), (DISEASE, 87):
         yield f"{kind}: accuracy", 100 * scores[kind].recall, floor, 100
@@ -68,6 +76,10 @@ def structure_rows(model: store.Model, linker: Linker) -> Iterator[Row]:
 
     documents = [*load_corpus("patents"), *load_corpus("chemdner:held")]
     names = {m.text for d in documents for m in d.mentions if m.subtype in SINGLE_COMPOUNDS}
+    # OPSIN does not read formulas itself, and a capital makes no other name.
+    names = set(
+        {name_key(name): name for name in sorted(names) if formula_key(name) not in COMMON}.values()
+    )
     indexed = {name: known for name in sorted(names) if (known := finder.by_name(name))}
     parsed = finder.by_opsin(list(indexed))
     differing = [

@@ -26,6 +26,7 @@ _AMERICAN = {"sulph": "sulf", "ae": "e", "oe": "e", "our": "or", "aluminium": "a
 _BETWEEN_DIGITS = re.compile(r"(?<=\d)[^\w'+]+(?=\d)")
 # Primes, charges, signs of rotation and the gaps in "1,2" carry meaning; other marks do not.
 _MARKS = re.compile(r"[^\w'+|]+")
+_SYMBOL = re.compile(r"\W{0,3}[A-Za-z]{1,2}\W{0,2}\d?\W{0,4}")
 _POSSESSIVE = re.compile(r"(?<=[a-z]{2})'s?(?![a-z])")
 
 
@@ -44,13 +45,13 @@ def fold(name: str) -> str:
 
 
 def name_key(name: str) -> str:
-    """Case counts only in the shortest names, where "CO" is not "Co".
+    """Case counts only in symbols, where "CO" is not "Co".
 
     >>> name_key("5-Fluoro uracil"), name_key("β-Oestradiol"), name_key("Co")
     ('5fluorouracil', 'betaestradiol', 'Co')
     """
     name = plain(name)
-    if len(name) > 8 or sum(map(str.isalpha, name)) > 2:
+    if not _SYMBOL.fullmatch(name):
         name = fold(name)
     if name.isalpha():
         return name

@@ -102,8 +102,12 @@ def ontology(folder: Path, name: str) -> Iterator[Entry]:
 def pubchem(folder: Path) -> Iterator[Compound]:
     """Compounds, the well-known ones first."""
     for table in ("pubchem_small", "pubchem_large"):
-        for cid, cas, formula, _, smiles, _, inchikey, *known_as in _rows(folder, table):
-            yield Compound(int(cid), cas, formula, smiles, inchikey, tuple(filter(None, known_as)))
+        yield from map(compound_of, _rows(folder, table))
+
+
+def compound_of(row: list[str]) -> Compound:
+    cid, cas, formula, _, smiles, _, inchikey, *known_as = row
+    return Compound(int(cid), cas, formula, smiles, inchikey, tuple(filter(None, known_as)))
 
 
 def pubchem_to_mesh(folder: Path) -> Iterator[tuple[int, str]]:
@@ -144,7 +148,7 @@ def _names(records: Iterable[Concept | Entry]) -> Iterator[str]:
 def _file(folder: Path, name: str) -> Path:
     path = Path(folder) / name
     if not path.is_file():
-        raise UsageError(f"{path}: this lexicon is missing; docs/linking.md says where to get it.")
+        raise UsageError(f"{path}: this lexicon is missing; docs/data.md says where to get it.")
     return path
 
 

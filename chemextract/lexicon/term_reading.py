@@ -10,15 +10,16 @@ from chemextract.errors import UsageError
 from chemextract.formats.assembly import concept_id
 from chemextract.formats.table import Line, find_column, read_cells
 from chemextract.lexicon.japanese_drugs import brand_names, written_names
+from chemextract.lexicon.keys import name_key
 from chemextract.lexicon.term import Term
 
+_DRUG_NAMES = (
+    *("name", "names", "product", "products", "product name", "drug", "drug name", "compound"),
+    *("compound name", "chemical", "chemical name", "substance", "brand", "brand name"),
+    *("trade name", "synonym", "品名", "製品名", "商品名", "販売名", "薬剤名", "医薬品名", "名称"),
+)
 _HEADERS = {
-    "name": (
-        *("name", "names", "product", "products", "product name", "brand", "brand name"),
-        *("trade name", "term", "drug", "drug name", "compound", "compound name", "chemical"),
-        *("chemical name", "substance", "disease", "synonym", "label"),
-        *("品名", "製品名", "商品名", "販売名", "薬剤名", "医薬品名", "名称", "病名"),
-    ),
+    "name": (*_DRUG_NAMES, "term", "label", "disease", "病名"),
     "id": ("id", "ids", "identifier", "code", "concept id", "mesh", "mesh id", "コード"),
     "preferred": (
         *("preferred name", "preferred", "preferred term", "canonical name", "generic name"),
@@ -28,7 +29,11 @@ _HEADERS = {
     "synonyms": ("synonyms", "aliases", "other names", "別名"),
 }
 _PRICE_LIST_CODE = "薬価基準収載医薬品コード"
-_TYPES = {kind.lower(): kind for kind in (CHEMICAL, DRUG, DISEASE)}
+_TYPES = {
+    **dict.fromkeys(("chemical", "compound", "化学物質"), CHEMICAL),
+    **dict.fromkeys(("drug", "medicine", "medication", "薬剤", "医薬品"), DRUG),
+    **dict.fromkeys(("disease", "disorder", "symptom", "疾患", "症状"), DISEASE),
+}
 _ID = re.compile(r"(?:(?:\w+:)?[A-Za-z]{0,10}[-_ ]?\d[\dA-Z._-]*[a-z]?)?")
 # Commas that belong to a name: "2,4-D", "N,N-dimethylformamide", "Leukemia, Myeloid".
 _LOCANTS = re.compile(r"\A(?:[^,]|, |(?<=[\d'′A-Z]),(?=\(?\d|[A-Z]\b)|(?<=\b[a-z]),(?=[a-z]\b))*\Z")
@@ -49,16 +54,26 @@ def read_terms(path: str | Path, encoding: str | None = None) -> list[Term]:
 
 
 def _header(lines: list[Line]) -> int | None:
-    """Where the header row is: under a title, perhaps, but never under a row as wide as itself."""
-    widest = 0
+    """Where the header row is: under a title, perhaps, but never under a row of data."""
     for at, line in enumerate(lines[:_TITLE_LINES]):
-        width = sum(bool(cell.strip()) for cell in line.cells)
         columns = _columns(line.cells)
-        alone = width == 1 and at > 2
-        if ("name" in columns or "preferred" in columns) and width >= widest and not alone:
-            return at
-        widest = max(widest, width + (width > 2))
+        name = columns.get("name", columns.get("preferred"))
+        filled = [cell for cell in line.cells if cell.strip()]
+        # "Drug" may head a column, but it also stands in the type column of a list with no header.
+        is_type = name and len(columns) == 1 and line.cells[name].strip().lower() in _TYPES
+        # A title may itself be a word such as "Products".
+        is_title = len(filled) == 1 and any(
+            len(_columns(x.cells)) > 1 for x in lines[at + 1 : at + 4]
+        )
+        if name is not None and not (is_type and _has_id(line)) and not is_title:
+            return at if len(filled) > 1 or at <= 2 else None
+        if len(filled) > 1 and _has_id(line) and at > 2:
+            break
     return None
+
+
+def _has_id(line: Line) -> bool:
+    return len(line.cells) > 1 and bool(_ID.fullmatch(line.cells[1].strip()))
 
 
 def _columns(header: list[str]) -> dict[str, int]:
@@ -78,15 +93,19 @@ def _terms(path: str | Path, lines: list[Line], header_at: int | None) -> Iterat
     if find_column(header, (_PRICE_LIST_CODE,)) and "preferred" in columns:
         yield from _price_list(rows)
         return
+    # With both "Drug" and "Brand", each holds names.
+    others = [at for at, title in enumerate(header) if find_column([title], _DRUG_NAMES)]
+    for row, line in zip(rows, lines, strict=True) if len(others) > 1 else ():
+        row["synonyms"] += "".join(f"|{line.cells[at]}" for at in others if at < len(line.cells))
     listed = {row[field] for row in rows for field in ("name", "preferred")}
     for row in rows:
-        kind = _TYPES.get(row["type"].lower(), row["type"]) or None
+        kind = _TYPES.get(name_key(row["type"]).removesuffix("s"), row["type"]) or None
         names = [
             row["name"],
             row["preferred"],
             *map(str.strip, re.split(r"[|;\n]", row["synonyms"])),
         ]
-        names = list(dict.fromkeys(filter(None, names)))
+        names = list(dict.fromkeys(filter(name_key, names)))
         if kind in (None, DRUG, CHEMICAL):
             names += [short for name in names for short in brand_names(name) if short not in listed]
         preferred = row["preferred"] or (names[0] if len(names) > 1 else None)

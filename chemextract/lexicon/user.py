@@ -85,7 +85,7 @@ class UserLexicon:
         types = [next((term.type for term in terms if term.type), None) for *_, terms in matches]
         kept: dict[int, Mention] = {}
         inherited: dict[int, str] = {}
-        covered = set()
+        covered: set[int] = set()
         for number, mention in enumerate(document.mentions):
             first, last = bisect_right(ends, mention.start), bisect_left(starts, mention.end)
             if first == last:

@@ -1,94 +1,11 @@
-"""Everyday names that the public lexicons lack, under their MeSH headings. Model-written."""
+"""Loads `additions.toml`, which corrects and adds to what the index is built from."""
 
-CHEMICALS = {
-    "Amoxicillin-Potassium Clavulanate Combination": "Augmentin|co-amoxiclav|amoxicillin-clavulanate|amoxicillin-clavulanic acid",
-    "Trimethoprim, Sulfamethoxazole Drug Combination": "Bactrim|Septra|Septrin|co-trimoxazole|trimethoprim-sulfamethoxazole|sulfamethoxazole-trimethoprim|TMP-SMX|TMP-SMZ",
-    "Piperacillin, Tazobactam Drug Combination": "Zosyn|Tazocin|piperacillin-tazobactam",
-    "Cilastatin, Imipenem Drug Combination": "Primaxin|imipenem-cilastatin",
-    "Buprenorphine, Naloxone Drug Combination": "Suboxone|buprenorphine-naloxone",
-    "Budesonide, Formoterol Fumarate Drug Combination": "Symbicort|budesonide-formoterol",
-    "Fluticasone-Salmeterol Drug Combination": "Advair|Seretide|fluticasone-salmeterol",
-    "Emtricitabine, Tenofovir Disoproxil Fumarate Drug Combination": "Truvada",
-    "Ezetimibe, Simvastatin Drug Combination": "Vytorin|ezetimibe-simvastatin|simvastatin-ezetimibe",
-    "nirmatrelvir and ritonavir drug combination": "Paxlovid|nirmatrelvir-ritonavir",
-    "sacubitril and valsartan sodium hydrate drug combination": "Entresto|sacubitril-valsartan",
-    "lopinavir-ritonavir drug combination": "Kaletra|lopinavir-ritonavir",
-    "carbidopa, levodopa drug combination": "Sinemet|carbidopa-levodopa|levodopa-carbidopa",
-    "oxycodone-acetaminophen": "Percocet",
-    "acetaminophen, hydrocodone drug combination": "Vicodin|hydrocodone-acetaminophen",
-    "Mycophenolic Acid": "CellCept|mycophenolate mofetil|mycophenolate",
-    "BNT162 Vaccine": "Comirnaty|BNT162b2",
-    "2019-nCoV Vaccine mRNA-1273": "Spikevax|mRNA-1273",
-    "Anti-Inflammatory Agents, Non-Steroidal": "NSAID|nonsteroidal anti-inflammatory drug|nonsteroidal anti-inflammatory agent",
-    "Selective Serotonin Reuptake Inhibitors": "SSRI|serotonin reuptake inhibitor",
-    "Angiotensin-Converting Enzyme Inhibitors": "ACE inhibitor|ACEI",
-    "Adrenergic beta-Antagonists": "beta-blocker|beta-adrenergic blocker|beta-adrenoceptor antagonist",
-    "Angiotensin Receptor Antagonists": "angiotensin receptor blocker|angiotensin II receptor blocker",
-    "Calcium Channel Blockers": "calcium antagonist|calcium channel antagonist",
-    "Antidepressive Agents": "antidepressant",
-    "Antidepressive Agents, Tricyclic": "tricyclic antidepressant",
-    "Antipsychotic Agents": "antipsychotic|neuroleptic",
-    "Adrenal Cortex Hormones": "corticosteroid",
-    "Contraceptives, Oral": "oral contraceptive",
-    "Contrast Media": "contrast medium|contrast agent",
-    "Heparin, Low-Molecular-Weight": "low-molecular-weight heparin",
-    "Ethanol": "alcohol",
-    "Glutamic Acid": "glutamate",
-    "Aspartic Acid": "aspartate",
-}  # fmt: skip
+import tomllib
+from pathlib import Path
 
-DISEASES = {
-    "Exanthema": "rash|skin rash|maculopapular rash",
-    "Pruritus": "itch|itching|itchiness",
-    "Dyspnea": "shortness of breath|breathlessness",
-    "Fatigue": "tiredness|malaise|lassitude",
-    "Dizziness": "lightheadedness|giddiness",
-    "Syncope": "fainting",
-    "Sleep Initiation and Maintenance Disorders": "insomnia|sleeplessness",
-    "Xerostomia": "dry mouth",
-    "Epistaxis": "nosebleed",
-    "Alopecia": "hair loss",
-    "Anorexia": "loss of appetite|decreased appetite",
-    "Deglutition Disorders": "dysphagia|difficulty swallowing",
-    "Hyperhidrosis": "excessive sweating|diaphoresis",
-    "Hypesthesia": "numbness",
-    "Paresthesia": "tingling|dysesthesia",
-    "Hyperalgesia": "allodynia|mechanical allodynia",
-    "Sialorrhea": "hypersalivation|drooling",
-    "Contusions": "bruise|bruising",
-    "Edema": "swelling|peripheral edema",
-    "Hypersensitivity": "allergy|allergic reaction",
-    "Myocardial Infarction": "heart attack",
-    "Heart Arrest": "cardiac arrest|asystole|cardiopulmonary arrest|cardiorespiratory arrest",
-    "Cardiomegaly": "cardiac hypertrophy|enlarged heart",
-    "Hypertension": "high blood pressure",
-    "Hypotension": "low blood pressure",
-    "Hypoglycemia": "low blood sugar",
-    "Long QT Syndrome": "QT prolongation|QTc prolongation|prolonged QT interval",
-    "Renal Artery Obstruction": "renal artery stenosis",
-    "Vasculitis, Central Nervous System": "cerebral vasculitis",
-    "Gastrointestinal Hemorrhage": "GI bleeding|gastric hemorrhage|hematochezia",
-    "Nystagmus, Pathologic": "nystagmus",
-    "Ataxia": "incoordination",
-    "Dyskinesias": "asterixis|involuntary movements",
-    "Parkinson Disease, Secondary": "drug-induced parkinsonism",
-    "Basal Ganglia Diseases": "extrapyramidal symptoms",
-    "Urinary Incontinence, Stress": "stress incontinence",
-    "Abortion, Spontaneous": "miscarriage",
-    "Joint Dislocations": "dislocation",
-    "Stomatitis": "oral mucositis",
-    "Leukocytosis": "pleocytosis",
-    "Drug Hypersensitivity Syndrome": "DRESS syndrome|drug reaction with eosinophilia and systemic symptoms",
-    "Stevens-Johnson Syndrome": "toxic epidermal necrolysis",
-    "Lung Diseases, Interstitial": "interstitial pneumonia|interstitial pneumonitis",
-}  # fmt: skip
+_TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
-# Names whose id in BC5CDR is a slip, or holds only for the one abstract that has it.
-MISLABELLED = frozenset((
-    "green tea", "chronic allograft nephropathy", "blood loss", "angiopathy", "permanent disability",
-    "axonal damage", "axonal injury", "injury in the cortex", "pegylated interferon", "penile pain",
-    "leukocytoclastic vasculitis", "pressures of oxygen", "neurotensin type-1 receptor antagonist",
-    "functional impairments", "deformations", "rotation", "pseudoacromegaly", "twitch", "aldehyde",
-    "neuropathological damages", "tetrahydropyranyladriamycinol", "birth defect", "birth defects",
-    "malformations", "akinesia", "convulsants", "hepatocarcinogens",
-))  # fmt: skip
+CHEMICALS: dict[str, list[str]] = _TABLES["chemicals"]
+DISEASES: dict[str, list[str]] = _TABLES["diseases"]
+MISLABELLED = frozenset(_TABLES["mislabelled"])
+FORMULAS: dict[str, str] = dict(map(str.split, _TABLES["formulas"].split(",")))

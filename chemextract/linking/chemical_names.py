@@ -7,17 +7,23 @@ from pathlib import Path
 
 from chemextract.lexicon import sources
 from chemextract.lexicon.keys import fold, name_key
+from chemextract.linking import packaged_compounds
 from chemextract.linking.chemicals import is_acronym, without_salt
 from chemextract.linking.formulas import COMMON, written_formulas
 from chemextract.linking.index import Name, Source, Space
 
 # Vendors' and registries' numbers, and names with a source's tag: no paper uses them.
 _CATALOGUE = re.compile(
-    r"(?!\d{2,7}-\d\d-\d\Z)(?:[a-z_ :-]*(?<!nsc)(?<!nsc )(?<!nsc-)(?<!\d)(?:\d{7,}|\d+-\d+-[\d-]+)[a-z]?\d*|(?:unii|einecs|ac1|ctk|inchi|brn|ccris"
-    r"|hsdb|ai3|caswell|epa |fema|rcra|wln|chebi|chembl|schembl|hms|bidd|dsstox|tox21|molport|ncgc"
-    r"|stk|stl|bbl|sbb|kb-|ak-?\d|db-\d|anw-|ksc|acmc|ag-[a-l]-|tr-\d|rtr-|aj-|st\d{5}).*|\w+_\w+)\Z"
-    r"|.*[,-]\Z|.*[\[(](?:[a-z-]*inn[a-z:-]*|usan.*|[6-9]ci.*|czech|french|german|jan.*|tn|usp.*|van)[\])]\Z"
+    r"(?!\d{2,7}-\d\d-\d\Z)(?:[a-z_ :-]*(?:\d{7,}|\d+-\d+-[\d-]+)[a-z]?\d*|\w+_\w+|.*[,-]"
+    r"|(?:unii|einecs|ac1|ctk|inchi|brn|ccris|hsdb|ai3|caswell|epa |fema|rcra|wln|chebi|s?chembl"
+    r"|hms|bidd|dsstox|tox21|molport|ncgc|stk|stl|bbl|sbb|kb-|ak-?\d|db-\d|anw-|ksc|acmc"
+    r"|ag-[a-l]-|r?tr-\d|aj-|st\d{5}).*"
+    r"|.*[\[(](?:[a-z-]*inn[a-z:-]*|usan.*|[6-9]ci.*|czech|french|german|jan.*|tn|usp.*|van)[\])]"
+    r")\Z"
 )
+_CAS_NUMBER = re.compile(r"\d+-\d\d-\d")
+_MACHINE_MADE = re.compile(r"(?:oxid|az|chlor|fluor|brom|iod)anyl")
+_RADICAL = re.compile(r"\[(?:CH[23]?|PH2?)\]|.\[C\]|\[C\].")
 _CHEMICAL_LOOKING = re.compile(
     r"[\d(,]|(?:[aeiouy]ne|ole?|[ai]te|ide|acid|yl|ose|hyde|ether|ester|rile|salt|ium|mycin|cillin)\b"
 )
@@ -34,7 +40,7 @@ def trusted_names(records: Sequence[tuple[str, Sequence[str]]], leading: int) ->
         for _, names in records
     ]
     first_seen: dict[str, str] = {}
-    contested = set()
+    contested: set[str] = set()
     for (identity, _), pairs in zip(records, keyed, strict=True):
         contested.update(
             key for key, _ in pairs if first_seen.setdefault(key, identity) != identity
@@ -52,18 +58,32 @@ def is_family(concept: sources.Concept) -> bool:
 
 def read_compounds(folder: Path) -> list[sources.Compound]:
     """PubChem's compounds, once each, with their trusted names and CAS number."""
-    unique = {compound.inchikey: compound for compound in reversed(list(sources.pubchem(folder)))}
-    compounds = [compound for compound in unique.values() if compound.smiles and compound.inchikey]
+    records = [*packaged_compounds.common_compounds(), *sources.pubchem(folder)]
+    unique = {compound.inchikey: compound for compound in reversed(records)}
+    compounds = [compound for compound in unique.values() if _is_substance(compound)]
     trusted = trusted_names([(c.inchikey[:14], (*c.names, c.cas)) for c in compounds], leading=3)
     return [
-        sources.Compound(c.cid, c.cas, c.formula, c.smiles, c.inchikey, _without_brands(names))
+        sources.Compound(c.cid, c.cas, c.formula, c.smiles, c.inchikey, _without_brands(c, names))
         for c, names in zip(compounds, trusted, strict=True)
     ]
 
 
-def _without_brands(names: Sequence[str]) -> tuple[str, ...]:
-    """PubChem lists a mixture's brands under each part, as "percocet" under paracetamol."""
-    return (*names[:3], *filter(_CHEMICAL_LOOKING.search, names[3:]))
+def _is_substance(compound: sources.Compound) -> bool:
+    """PubChem calls the hexyl radical "hexane"."""
+    return bool(compound.smiles and compound.inchikey) and not _RADICAL.search(compound.smiles)
+
+
+def _without_brands(compound: sources.Compound, names: Sequence[str]) -> tuple[str, ...]:
+    """PubChem lists a mixture's names under each part: "percocet" under paracetamol, and
+    "stainless steel" under iron."""
+    is_element = re.fullmatch(r"[A-Z][a-z]?", compound.formula)
+    further = _CAS_NUMBER.fullmatch if is_element else _CHEMICAL_LOOKING.search
+    return (*names[:3], *filter(further, names[3:]))
+
+
+def is_written(name: str) -> bool:
+    """Whether people write a name so. PubChem's first one has "oxidanyl" for hydroxy."""
+    return not _MACHINE_MADE.search(name)
 
 
 def other_names(
@@ -80,9 +100,9 @@ def other_names(
     drug_keys = {name_key(drug.name) for drug in drugs}
     for at, concept in chemical:
         # MeSH files quetiapine under "Quetiapine Fumarate".
-        if " " in concept.name and (base := without_salt(fold(concept.name))):
-            if name_key(base) in drug_keys and known.setdefault(name_key(base), at) == at:
-                yield Name(base, Space.CHEMICAL, at, Source.DRUG_LIST)
+        base = without_salt(fold(concept.name)) if " " in concept.name else None
+        if base and name_key(base) in drug_keys and known.setdefault(name_key(base), at) == at:
+            yield Name(base, Space.CHEMICAL, at, Source.DRUG_LIST)
     for formula, name in COMMON.items():
         if (known_as := known.get(name_key(name))) is not None:
             yield Name(formula, Space.FORMULA, known_as, Source.ADDITION)
@@ -131,7 +151,7 @@ def _pubchem_names(
         choices = [*agreed, *named[:2], *stated[compound.cid]]
         if (concept := next((one for one in choices if one is not None), None)) is not None:
             tied[at] = concept
-            for name in compound.names:
+            for name in filter(is_written, compound.names):
                 yield Name(name, Space.CHEMICAL, concept, Source.OTHER_LEXICON)
     for formula, at in written_formulas(compounds):
         if at in tied:

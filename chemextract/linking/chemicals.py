@@ -115,7 +115,7 @@ def _variants(name: str, folded: str) -> Iterator[str]:
 
 
 def _parent_of_salt(index: Index, folded: str) -> tuple[int, ...]:
-    """Drops counter-ions one by one. "Sodium valproate" is a medicine's salt; "ethyl acetate" not."""
+    """Drops counter-ions one by one, if what remains is a medicine: not from "ethyl acetate"."""
     maybe_ester = False
     for _ in range(3):
         if not (salt := _TRAILING_SALT.search(folded) or _LEADING_SALT.match(folded)):

@@ -15,6 +15,13 @@ _LONGEST_NAME = 200
 _CONJUNCTION = re.compile(
     r"-?(?:,?\s+(?:and\s*/\s*or|and|or|&)\s+|,\s+|(?<=\w{3})\s*/\s*(?=\w{3}))"
 )
+# Words that say how bad or how lasting a disease is, and not which one it is.
+_MODIFIERS = re.compile(
+    r"\A(?:(?:severe|mild|moderate|marked|profound|serious|fatal|life.threatening|refractory"
+    r"|intractable|recurrent|persistent|transient|(?:ir)?reversible|a?symptomatic|worsening"
+    r"|bilateral|unilateral|new.onset|grade [1-5IV]+),?\s+)+",
+    re.IGNORECASE,
+)
 _PREPOSITION = re.compile(r".*\b(?:of|in|to)\s+(?:the\s+)?")
 
 
@@ -30,8 +37,11 @@ def link_known(index: Index, name: str, with_chemicals: bool = True) -> Hit | No
         return Hit(concepts, "exact")
     if concepts := index.get(Space.DISEASE, name_key(name)):
         return Hit(concepts, "exact")
-    if len(name) > 3 and (concepts := index.get(Space.DISEASE_WORDS, words_key(name))):
-        return Hit(concepts, "variant")
+    if len(name) <= 3 or len(name) > _LONGEST_NAME:
+        return None
+    for variant in dict.fromkeys((name, _MODIFIERS.sub("", name))):
+        if concepts := index.get(Space.DISEASE_WORDS, words_key(variant)):
+            return Hit(concepts, "variant")
     return None
 
 

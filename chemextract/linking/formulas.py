@@ -9,6 +9,7 @@ from chemextract.lexicon.sources import Compound
 from chemextract.text.normalise import normalise
 
 _ELEMENT = re.compile(r"([A-Z][a-z]?)(\d*)")
+_ION = re.compile(r"([A-Z][a-z]?)([+-])(\d?)")
 _BRACKETED_NUMBER = re.compile(r"\((\d*[+-]|\d+)\)")
 _SMALL_CARBON = ("CO", "CO2", "CH4", "CS2", "CCl4", "CHCl3", "CH2Cl2", "CF4")
 # Other runs of capitals, such as "HSP", are acronyms far more often than formulas.
@@ -32,13 +33,20 @@ _COMPOUNDS = (
     "KOH potassium hydroxide,Ca(OH)2 calcium hydroxide,NaCl sodium chloride,KCl potassium chloride,"
     "LiCl lithium chloride,CaCl2 calcium chloride,MgCl2 magnesium chloride,NH4Cl ammonium chloride,"
     "NaF sodium fluoride,KI potassium iodide,NaHCO3 sodium bicarbonate,Na2CO3 sodium carbonate,"
-    "K2CO3 potassium carbonate,CaCO3 calcium carbonate,MgSO4 magnesium sulfate,Na2SO4 sodium sulfate,"
+    "K2CO3 potassium carbonate,CaCO3 calcium carbonate,MgSO4 magnesium sulfate,"
+    "Na2SO4 sodium sulfate,"
     "NaBH4 sodium borohydride,SiO2 silicon dioxide,TiO2 titanium dioxide,ZnO zinc oxide,"
     "Al2O3 aluminium oxide,MgO magnesium oxide,MeOH methanol,CH3OH methanol,EtOH ethanol,"
     "AcOH acetic acid,EtOAc ethyl acetate,Et2O diethyl ether,MeCN acetonitrile,CH3CN acetonitrile,"
-    "Et3N triethylamine"
+    "Et3N triethylamine,Ala alanine,Arg arginine,Asn asparagine,Asp aspartic acid,Cys cysteine,"
+    "Gln glutamine,Glu glutamic acid,Gly glycine,His histidine,Ile isoleucine,Leu leucine,"
+    "Lys lysine,Met methionine,Phe phenylalanine,Pro proline,Ser serine,Thr threonine,"
+    "Trp tryptophan,Tyr tyrosine,Val valine"
 )
-# The PubChem tables are mostly organic, and lack even water.
+# These symbols stand for an atom, whereas the element's name stands for a molecule of two.
+ATOMS = ("H", "N", "O", "F", "Cl", "Br", "I")
+ELEMENT_NAMES = frozenset(pair.split()[1] for pair in _ELEMENTS.split(","))
+# Symbols and shorthand, and formulas that PubChem has for several compounds.
 COMMON: dict[str, str] = dict(pair.split(" ", 1) for pair in f"{_ELEMENTS},{_COMPOUNDS}".split(","))
 
 
@@ -54,19 +62,26 @@ def written_formulas(compounds: Sequence[Compound]) -> Iterator[tuple[str, int]]
     """
     by_formula = collections.defaultdict(list)
     for at, compound in enumerate(compounds):
-        by_formula[compound.formula].append(at)
+        # An isotope has its element's formula, and a number in its SMILES to show it.
+        if not re.search(r"\[\d", compound.smiles):
+            by_formula[compound.formula].append(at)
     for formula, holders in by_formula.items():
+        if formula in ATOMS:
+            yield formula, holders[0]
+        if ion := _ION.fullmatch(formula):
+            yield ion[1] + ion[3] + ion[2], holders[0]
         parts = ["".join(atom) for atom in _ELEMENT.findall(formula)]
         carbon = re.match(r"C(?![a-z])", formula)
-        if "".join(parts) != formula or len(parts) > 4 or (carbon and not _is_inorganic(formula)):
+        if (
+            "".join(parts) != formula
+            or len(parts) not in (2, 3, 4)
+            or (carbon and not _is_inorganic(formula))
+        ):
             continue
-        first = min(holders, key=lambda at: compounds[at].cid)
-        # An isotope has its element's formula, and a number in its SMILES to show it.
-        rivals = (compounds[at] for at in holders if not re.search(r"\[\d", compounds[at].smiles))
-        if len({compound.inchikey[:14] for compound in rivals}) == 1:
+        if len({compounds[at].inchikey[:14] for at in holders}) == 1:
             for written in map("".join, itertools.permutations(parts)):
                 if not (written.isalpha() and written.isupper()) or written in _CAPITALS_ONLY:
-                    yield written, first
+                    yield written, holders[0]
 
 
 def _is_inorganic(formula: str) -> bool:

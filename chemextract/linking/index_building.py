@@ -19,6 +19,7 @@ from chemextract.text.abbreviations import find_abbreviations
 # Records for one species' gene product, which no text calls by such a name.
 _GENE_PRODUCT = re.compile(r"protein\b.*, [A-Za-z]|, (?:human|mouse|rat)\Z|microRNA")
 _ESTER_FORMERS = ("D04.210.500", "D09", "D10", "D12.125", "D13", "D02.033")
+_ELEMENTS_AND_IONS = ("D01.268", "D01.248")
 _AMINOGLYCOSIDES = "D09.408.051"
 _FEWEST_USES, _LEAST_SHARE = 2, 0.7
 
@@ -68,9 +69,7 @@ def _additions(concepts: Sequence[sources.Concept]) -> Iterator[Name]:
     headings = {concept.name: number for number, concept in enumerate(concepts)}
     for space, table in (Space.CHEMICAL, additions.CHEMICALS), (Space.DISEASE, additions.DISEASES):
         for heading, names in table.items():
-            yield from (
-                Name(n, space, headings[heading], Source.ADDITION) for n in names.split("|")
-            )
+            yield from (Name(n, space, headings[heading], Source.ADDITION) for n in names)
 
 
 def _traits(concepts: Sequence[sources.Concept], drugs: set[int]) -> bytes:
@@ -79,9 +78,8 @@ def _traits(concepts: Sequence[sources.Concept], drugs: set[int]) -> bytes:
     for number in drugs:
         concept = concepts[number]
         places = trees.get(concept.id) or [t for p in concept.places for t in trees.get(p, ())]
-        if not all(place.startswith(("D01", "D27")) for place in places) and not any(
-            place.startswith(("D01.268", "D01.248")) for place in places
-        ):
+        organic = not all(place.startswith(("D01", "D27")) for place in places)
+        if organic and not any(p.startswith(_ELEMENTS_AND_IONS) for p in places):
             traits[number] |= Trait.MEDICINE
         if any(p.startswith(_ESTER_FORMERS) and not p.startswith(_AMINOGLYCOSIDES) for p in places):
             traits[number] |= Trait.FORMS_ESTERS

@@ -76,7 +76,7 @@ class Linker:
         if not all(links.values()):
             self._guess_diseases(links, defined)
         if not all(links.values()):
-            self._share_in_brackets(links, document)
+            self._share_in_brackets(links, document, defined)
             _share_by_initials(links, defined)
         mentions = map(_linked, document.mentions, map(links.__getitem__, keys))
         return replace(document, mentions=tuple(mentions))
@@ -132,9 +132,11 @@ class Linker:
                 )
                 links[name, kind] = next(filter(None, guesses), None)
 
-    def _share_in_brackets(self, links: Links, document: Document) -> None:
+    def _share_in_brackets(
+        self, links: Links, document: Document, defined: readings.Definitions
+    ) -> None:
         """In "tacrolimus (FK 506)", either name that is known gives its id to the other."""
-        for pair in readings.appositions(document):
+        for pair in readings.appositions(document, defined):
             keys = [readings.key_of(document, mention) for mention in pair]
             for known, unknown in (keys, keys[::-1]):
                 link = links[known]

@@ -12,7 +12,8 @@ from chemextract.errors import UsageError
 MISSING_EXTRA = 'OPSIN needs the "structures" extra; run: pip install "chemextract[structures]"'
 _MISSING_JAVA = (
     "OPSIN needs Java to turn systematic names into structures, but no `java` was found on PATH or "
-    "under JAVA_HOME; install a Java runtime (such as from https://adoptium.net), or switch OPSIN off."
+    "under JAVA_HOME; install a Java runtime (such as from https://adoptium.net), "
+    "or switch OPSIN off."
 )
 _LONGEST_NAME = 1000
 _SECONDS_TO_START, _SECONDS_A_NAME = 120, 1

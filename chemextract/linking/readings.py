@@ -29,13 +29,13 @@ def long_forms(document: Document) -> Definitions:
     found: dict[str, tuple[str, ...]] = {}
     for pair in pairs:
         forms = [pair.long]
-        # A shorter mention is trusted only if the letters reached back over other words to find a
-        # start: the "cyclosporine" of "conversion to cyclosporine (CsA)", not of "dihydro-X (DHX)".
-        if (mention := ending_at.get(pair.long_span[1])) and mention.text != pair.long:
-            if mention.start < pair.long_span[0]:
-                forms = [mention.text, pair.long] if mention.type == DISEASE else [mention.text]
-            elif mention.type == DISEASE or len(pair.long.split()) > len(mention.text.split()) + 1:
-                forms.append(mention.text)
+        mention = ending_at.get(pair.long_span[1])
+        if mention and mention.start < pair.long_span[0]:
+            forms = [mention.text, pair.long] if mention.type == DISEASE else [mention.text]
+        elif mention and (mention.type == DISEASE or same_initial(mention.text, pair.short)):
+            # The letters may have reached too far: "conversion to cyclosporine (CsA)". But in
+            # "acetyl salicylate (AS)" they show that the mention is only a part of the name.
+            forms.append(mention.text)
         found.setdefault(pair.short, tuple(forms))
     singulars = {short[:-1]: forms for short, forms in found.items() if short[-1] == "s"}
     return singulars | found
@@ -63,7 +63,7 @@ def _spelled_out(name: str, defined: Definitions, itself: str) -> str:
     return _WORD.sub(lambda w: defined.get(w[0], (w[0],))[0] if w[0] != itself else w[0], name)
 
 
-def appositions(document: Document) -> Iterator[tuple[Mention, Mention]]:
+def appositions(document: Document, defined: Definitions) -> Iterator[tuple[Mention, Mention]]:
     """The two names in "tacrolimus (FK 506)"."""
     text = document.text
     for outer, inner in itertools.pairwise(document.mentions):
@@ -71,9 +71,14 @@ def appositions(document: Document) -> Iterator[tuple[Mention, Mention]]:
             0 < inner.start - outer.end <= 3
             and text[outer.end : inner.start].strip() in ("(", "[")
             and text[inner.end : inner.end + 1] in (")", "]", ";")
+            and (inner.text not in defined or same_initial(outer.text, inner.text))
             and (outer.type == DISEASE) == (inner.type == DISEASE)
         ):
             yield outer, inner
+
+
+def same_initial(name: str, short: str) -> bool:
+    return name[:1].lower() == short[:1].lower()
 
 
 def could_stand_for(acronym: str, name: str) -> bool:

@@ -96,11 +96,11 @@ def _stand_ins(
     """
     swaps: collections.Counter[tuple[str, str]] = collections.Counter()
     for names in named.values():
-        seen = set()
+        seen: set[tuple[str, str]] = set()
         for first, second in itertools.permutations(names, 2):
-            if len(old := first - second) == 1 and len(new := second - first) in (1, 2):
-                seen.update(itertools.product(old, new))
-                seen.update(itertools.product(new, old))
+            if len(lost := first - second) == 1 and len(gained := second - first) in (1, 2):
+                seen.update(itertools.product(lost, gained))
+                seen.update(itertools.product(gained, lost))
         swaps.update(seen)
     strengths = {
         (old, new): 0.95

@@ -1,4 +1,4 @@
-"""Trains the network of `SimilarNames` on annotated names that their fold's tables have not seen."""
+"""Trains the network of `SimilarNames` on annotated names that its tables have not seen."""
 
 import collections
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -57,7 +57,7 @@ def fold_examples(
 ) -> Iterator[Example]:
     names = similar.SimilarNames(tables)
     known = {frozenset(stems(one.text)) for one in seen}.union(*synonyms.values())
-    contexts = collections.defaultdict(set)
+    contexts: dict[int, set[int]] = collections.defaultdict(set)
     new = {}
     for one in filter(_usable, unseen):
         query = tuple(stems(one.text))
@@ -77,7 +77,7 @@ def fit(examples: Sequence[Example]) -> dict[str, NDArray]:
     in_context = _padded([example.in_context for example in examples])
     present = _padded([np.ones(len(example.right), bool) for example in examples])
 
-    def loss(weights: dict[str, jax.Array]) -> jax.Array:
+    def loss(weights: similar.Arrays) -> jax.Array:
         scores = similar.hidden_scores(weights, features.reshape(-1, similar.FEATURES), jnp)
         odds = jnp.exp(scores.reshape(right.shape) + weights["context"] * in_context) * present
         wanted = (odds * right).sum(1) + ~right.any(1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from chemextract.lexicon.keys import name_key
 from chemextract.lexicon.tables import KeyTable, LineTable
 from chemextract.linking import opsin as _opsin
-from chemextract.linking.formulas import COMMON, formula_key
+from chemextract.linking.formulas import ATOMS, COMMON, formula_key
 from chemextract.linking.index import PART, check_version
 from chemextract.store import Model
 from chemextract.text.normalise import normalise
@@ -17,6 +17,8 @@ BY_FORMULA = "PubChem, by formula"
 BY_MESH_ID = "PubChem, by MeSH id"
 BY_OPSIN = "OPSIN"
 BY_OPSIN_FLAT = "OPSIN, without stereochemistry"
+# In place of a CID: the record has none, or is a salt's with the counter-ions taken off.
+NO_CID, FROM_SALT = -1, -2
 # The first character of a key in the table.
 NAME, FORMULA, MESH_ID, INCHIKEY = "n", "f", "m", "k"
 
@@ -24,6 +26,10 @@ NAME, FORMULA, MESH_ID, INCHIKEY = "n", "f", "m", "k"
 _STRAY_SPACE = re.compile(r"(?<=[-,(\[{'])\s+|\s+(?=[-,)\]}'])")
 _STEREO = re.compile(
     r"\((?:\d*[a-z]?'*[RSEZ]\*?,? ?)+\)-|\((?:\+|-|±|\+/-)\)-|\b(?:cis|trans|rel|rac)-"
+)
+# Ions, isotopes, atoms and plurals share a heading with the plain compound, but not its structure.
+_ONLY_A_RELATIVE = re.compile(
+    r"[+-]\)?\Z|\([IV]+\)\Z|\A[\[(]+\d+\)?[A-Z]|\A\d+[A-Z]-|\A[A-Z][a-z]?\Z|(?:in|e|l|id)s\Z"
 )
 _LABEL = re.compile(r"\s+\((?:[IVX]+[a-z]?|\d+[a-z]?)\)\Z")
 
@@ -58,11 +64,11 @@ class StructureFinder:
         """
         found = {name: self.by_name(name) for name, _ in queries}
         found.update(self.by_opsin([name for name, known in found.items() if known is None]))
-        return [found[name] or self._by_ids(ids) for name, ids in queries]
+        return [found[name] or self._by_ids(name, ids) for name, ids in queries]
 
     def by_name(self, name: str) -> Structure | None:
         formula = formula_key(name)
-        if formula in COMMON:
+        if formula in COMMON and formula not in ATOMS:
             return self._get(NAME + name_key(COMMON[formula]), BY_FORMULA)
         return self._get(FORMULA + formula, BY_FORMULA) or self._get(NAME + name_key(name), BY_NAME)
 
@@ -78,18 +84,22 @@ class StructureFinder:
                 if spelling in molecules:
                     smiles, inchikey = molecules[spelling]
                     known = self._get(INCHIKEY + inchikey, source)
-                    structures[name] = Structure(smiles, inchikey, known and known.cid, source)
+                    structures[name] = Structure(
+                        smiles, inchikey, known.cid if known else None, source
+                    )
                     break
         return structures
 
-    def _by_ids(self, ids: Sequence[str]) -> Structure | None:
-        if len(ids) != 1:
+    def _by_ids(self, name: str, ids: Sequence[str]) -> Structure | None:
+        if len(ids) != 1 or _ONLY_A_RELATIVE.search(normalise(name)):
             return None
         return self._get(MESH_ID + ids[0].removeprefix("MESH:"), BY_MESH_ID)
 
     def _get(self, key: str, source: str) -> Structure | None:
         for row in self._keys.get(key):
             cid, inchikey, smiles = self._rows[row].split("\t")
+            if int(cid) == FROM_SALT:
+                source += ", counter-ions removed"
             return Structure(smiles, inchikey, int(cid) if int(cid) > 0 else None, source)
         return None
 

@@ -15,7 +15,7 @@ _PIECE = r"(?:[^\s()\[\];,:=<>%±]|,(?=\S)|[(\[][\w+,-]{1,6}[)\]])"
 _TAIL = rf"(?<=\s.)({_PIECE}{{1,15}}+(?: {_PIECE}{{1,8}}+)?)(?:[)\]]|[;,:]\s(?!(?:19|20)\d\d\b))"
 _ROUND, _SQUARE = re.compile(rf"\({_TAIL}"), re.compile(rf"\[{_TAIL}")
 _NOT_SHORT = re.compile(
-    r"[ivx]+|I{2,3}|(?:[a-z]\.){1,3}[a-z]?|\d[\d.,-]* ?[a-zµμ]{0,3}[LM]?|.*(?:/(?:k?g|d?[lL]|m[lL]))"
+    r"[ivx]+|I{2,3}|(?:[a-z]\.){1,3}[a-z]?|\d[\d.,-]* ?[a-zµμ]{0,3}[LM]?|.*/(?:k?g|[dm]?[lL])"
     r"|(?:Fig|Table|Tab|Ref|Scheme|Group|Eq)s?\.? .*|.* (?:19|20)\d\d[a-z]?"
 )
 _CLAUSE_END = re.compile(r"[;:!?]\s|(?<=[\w)\]]{2})\.\s|\n\s*\n")
@@ -78,7 +78,7 @@ def _long_form(short: str, before: str) -> str | None:
     if long[0] in "([" and _openings(long) > 0:
         long = long[1:]
     words = long.split()
-    size = len(letters)
+    size = len(letters) + (not short.isalpha())
     if (
         len(words) > (min(size + 5, size * 2) if size > 1 else 1)
         or len(long) <= len(short) + 1

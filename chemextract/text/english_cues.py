@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from chemextract.document import Span
 from chemextract.text.normalise import normalise
 
-# Stands for each mention, so that no cue is ever read inside a name such as "migraine without aura".
+# Stands for each mention, so that no cue is read inside a name: "migraine without aura".
 _NAME = "\ue000"
 
 _NO_MODIFIER = (
@@ -24,14 +24,14 @@ _WORD = rf"(?!(?:{_NO_MODIFIER})\b)[a-z0-9][\w'-]*+"
 _ITEM = rf"(?:{_WORD} |{_NAME}[- ](?:(?:induced|related|associated) )?){{0,3}}"
 _ASIDE = r"(?: ?\([^()]{1,25}\))?"
 _JOIN = r"(?:,? (?:and/or|or|nor|and) |, | ?/ ?)"
-_LEAD = (
-    rf"(?P<list>(?:{_ITEM}(?:{_NAME}|{_WORD}){_ASIDE}{_JOIN}){{0,12}}?){_ITEM}(?:{_NAME} ?\()?\Z"
-)
+_LIST = rf"(?:{_ITEM}(?:{_NAME}|{_WORD}){_ASIDE}{_JOIN}){{0,12}}?"
+_LEAD = rf"(?P<list>{_LIST}){_ITEM}(?:{_NAME} ?\()?\Z"
 # Nouns that only say that the thing is there.
 _PRESENCE = (
     rf"(?:(?:any |an? )?(?:{_WORD} ){{0,2}}(?:(?:signs?|symptoms?) (?:or|and) )?"
     r"(?:evidence|signs?|symptoms?|history|episodes?|cases?|reports?|features?|complaints?"
-    r"|recurrence|occurrence|development|instances?|indications?|findings?|incidents?) (?:of|for) )?"
+    r"|recurrence|occurrence|development|instances?|indications?|findings?|incidents?)"
+    r" (?:of|for) )?"
 )
 _HAPPEN = (
     r"(?:develop|caus|induc|produc|experienc|show|shown|report|reveal|exhibit|demonstrat|observ|have"
@@ -54,7 +54,9 @@ _BEFORE = {
         rf"(?: ha[sd]| have)? (?:{_HAPPEN}))"
     ),
     "historical": (
-        r"(?:(?<!natural )(?<!day )(?<!week )(?<!hour )(?<!month )history"
+        # "A three-day history of fever" is the present illness.
+        r"(?:(?<!natural )(?<!day )(?<!days )(?<!week |hour |year )(?<!weeks |hours |years |month )"
+        r"(?<!months )history"
         r"(?: of|:| includ(?:es|ed)| (?:was |is )?(?:significant|notable|remarkable) for)"
         r"|h/o|hx(?: of|:)?|pmhx?(?: of|:)?|previous|prior(?! to)|pre-?existing)"
     ),
@@ -65,8 +67,9 @@ _CUE_BEFORE = re.compile(
 _REACHES = re.compile(rf"{_PRESENCE}(?:any |an? )?{_LEAD}")
 # "No fever, rash developed" and "no fever and rash appeared" are two statements.
 _NEW_CLAUSE = re.compile(
-    r" (?:then |later |soon )?(?:developed|appeared|persisted|occurred|followed|ensued|began|improved"
-    r"|resolved|worsened|(?:was|is|were|are) (?:present|noted|seen|observed|found|diagnosed))"
+    r" (?:then |later |soon )?(?:developed|appeared|persisted|occurred|followed|ensued|began"
+    r"|improved|resolved|worsened|(?:was|is|were|are) (?:present|noted|seen|observed|found))"
+    rf"(?! (?:an? )?{_ITEM}{_NAME})"
 )
 
 _BE = r"(?:was|were|is|are|(?:has|have|had) been)"
