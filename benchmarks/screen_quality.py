@@ -2,7 +2,9 @@
 
 python benchmarks/screen_quality.py [bc5cdr:test|bc5cdr:held] [flags for screen]
 
-The list holds one name a product, its MeSH heading, and neither ids nor synonyms.
+It is run with two lists. One has each chemical's MeSH heading and nothing else. The other adds its
+id and one synonym, the name that the corpus most often gives it, as a company knows what its own
+product is called.
 """
 
 import csv
@@ -10,7 +12,7 @@ import dataclasses
 import itertools
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from chemextract import formats
@@ -20,6 +22,7 @@ from chemextract.experiments.corpora import data_path, load_corpus
 from chemextract.experiments.lexicon_building import retired_ids
 from chemextract.formats.spreadsheet import Table, write_tables
 from chemextract.lexicon import sources
+from chemextract.report.concepts import commonest
 
 # A document's id and a product's name.
 Key = tuple[str, str]
@@ -37,20 +40,34 @@ def product_names(documents: list[Document]) -> dict[str, str]:
     return names
 
 
+def full_rows(documents: list[Document], names: dict[str, str]) -> list[list[str]]:
+    """Each product's heading, id and commonest spelling."""
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for mention in (m for document in documents for m in document.mentions if m.type == CHEMICAL):
+        # The commonest of all is often a short form that one abstract made up.
+        if len(mention.ids) == 1 and len(mention.text) > 3:
+            spellings[mention.ids[0]][mention.text] += 1
+    current = retired_ids()
+    return [
+        [name, current.get(bare := one.removeprefix("MESH:"), bare), commonest(spellings[one])]
+        for one, name in names.items()
+    ]
+
+
 def run_screen(
-    documents: list[Document], products: Iterable[str], flags: list[str]
-) -> list[tuple[Key, str, float]]:
-    """Each row's key, status and score. The command sees no labels."""
+    documents: list[Document], products: Table, flags: list[str]
+) -> list[tuple[Key, str]]:
+    """Each row's key and status. The command sees no labels."""
     with tempfile.TemporaryDirectory() as name:
         texts, watched, output = (Path(name, file) for file in ("in.jsonl", "list.csv", "out.csv"))
         bare = (dataclasses.replace(d, mentions=(), concept_relations=()) for d in documents)
         formats.write(bare, texts)
-        write_tables(watched, {"products": Table(["name"], ([name] for name in products))})
+        write_tables(watched, {"products": products})
         if chemextract(["screen", str(texts), f"--products={watched}", f"-o={output}", *flags]):
             raise SystemExit(1)
         with output.open(encoding="utf-8-sig", newline="") as stream:
             return [
-                ((row["document"], row["product"]), row["status"], float(row["score"] or 0))
+                ((row["document"], row["product"]), row["status"])
                 for row in csv.DictReader(stream)
                 if row["product"]
             ]
@@ -79,16 +96,23 @@ def main(corpus: str = "bc5cdr:test", *flags: str) -> None:
         for pair in document.concept_relations
         if pair.drug in names
     }
-    rows = run_screen(documents, sorted(set(names.values())), list(flags))
-    ranking = [key for key, _, _ in rows]
-    print(f"{len(documents)} documents, {len(set(names.values()))} products, {len(rows)} rows")
-    print(f"mentioned and listed: {len(mentioned & set(ranking)) / len(mentioned):.2%}", end="")
-    print(f" of {len(mentioned)}; rows beyond the gold: {len(set(ranking) - mentioned)}")
-    print(f"average precision: {average_precision(ranking, harmful):.3f}", end="")
-    print(f" for {len(harmful)} harmful; a random order gets {len(harmful) / len(rows):.3f}")
-    for status in dict.fromkeys(status for _, status, _ in rows):
-        own = {key for key, other, _ in rows if other == status}
-        print(f"{status:16}{len(own):6} rows, {len(own & harmful):4} harmful")
+    print(f"{len(documents)} documents, {len(set(names.values()))} products,", end=" ")
+    print(f"{len(mentioned)} mentioned pairs, {len(harmful)} harmful")
+    lists = {
+        "heading only": Table(["name"], [[name] for name in names.values()]),
+        "heading, id and one synonym": Table(
+            ["name", "id", "synonyms"], full_rows(documents, names)
+        ),
+    }
+    for title, products in lists.items():
+        rows = run_screen(documents, products, list(flags))
+        ranking = [key for key, _ in rows]
+        print(f"\n{title}: {len(rows)} rows, {len(set(ranking) - mentioned)} beyond the gold")
+        print(f"mentioned and listed  {len(mentioned & set(ranking)) / len(mentioned):.2%}")
+        print(f"average precision     {average_precision(ranking, harmful):.3f}")
+        for status in dict.fromkeys(status for _, status in rows):
+            own = {key for key, other in rows if other == status}
+            print(f"{status:16}{len(own):6} rows, {len(own & harmful):4} harmful")
 
 
 if __name__ == "__main__":

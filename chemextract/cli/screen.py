@@ -17,7 +17,6 @@ from chemextract.jobs.screen_files import choose_writer
 from chemextract.jobs.structures import index_model
 from chemextract.jobs.watchlist import Watchlist
 from chemextract.lexicon.user import UserLexicon
-from chemextract.linking.index import Index
 
 _NAMED_IN_MESSAGE = 8
 
@@ -47,7 +46,7 @@ def run(args: list[str]) -> int:
         extra_lexicons=lists,
         relation_threshold=min(WEAKEST_RELATION, 1 if threshold is None else threshold),
     ) as job:
-        watchlist = Watchlist(UserLexicon.load(lists), Index.load(index_model(job.extractor)))
+        watchlist = Watchlist(UserLexicon.load(lists), index_model(job.extractor))
         threshold_of = model_thresholds(job.extractor) if threshold is None else lambda _: threshold
         documents = with_overlooked(job, watchlist, job.extractor.settings)
         write(screen(documents, watchlist, threshold_of), job.progress.faults, path)

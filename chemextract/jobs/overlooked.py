@@ -1,21 +1,20 @@
 """A second look for watched products, under names that neither the list nor the tagger had.
 
-The tagger leaves out peptides such as ACTH by design and misses the odd name, and a screen that
-misses a product cannot be mended by its reader.
+The tagger leaves out peptides such as ACTH by design, and may see only the disease in "hepatitis B
+vaccine". A screen that misses a product cannot be mended by its reader.
 """
 
-import re
-import string
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 
-from chemextract.document import DRUG, Document, Mention
-from chemextract.formats.assembly import in_text_order
-from chemextract.jobs.watchlist import Watchlist
+from chemextract.document import DRUG, Document
+from chemextract.jobs.watchlist import Watchlist, words_of
+from chemextract.lexicon.user import Term, UserLexicon
+from chemextract.linking import Linker
 from chemextract.pipeline import Extractor, Settings
 
-_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
 _REMEMBERED_WORDS = 500_000
+_LONGEST_PHRASE = 4
 
 
 def with_overlooked(
@@ -25,43 +24,47 @@ def with_overlooked(
     relate = Extractor(replace(settings, steps=("relations",), lexicons=()))
     # Nearly every word has been met before, and is ruled out by one operation on sets.
     innocent: set[str] = set()
-    watched: dict[str, dict[str, str]] = {}
     for document in documents:
-        names: dict[str, str] = {}
-        for word in set(document.text.translate(_PUNCTUATION).split()) - innocent:
-            if found := watched.get(word) or _names_in(word, watchlist):
-                watched[word] = found
-                names.update(found)
-            elif len(innocent) < _REMEMBERED_WORDS:
+        words = words_of(document.text)
+        names, clues = {}, set()
+        for word in set(words) - innocent:
+            found = watchlist.names_in(word)
+            names.update(found)
+            if watchlist.is_clue(word):
+                clues.add(word)
+            elif not found and len(innocent) < _REMEMBERED_WORDS:
                 innocent.add(word)
-        if names and (added := tuple(_mentions(document, names, watchlist))):
-            completed = replace(document, mentions=document.mentions + added, relations=())
-            document = replace(relate(in_text_order(completed)), model=document.model)
+        for phrase in _phrases(words, clues) if clues else ():
+            if identifier := watchlist.id_of(phrase):
+                names[phrase] = identifier
+        if names and (terms := _missing(document, names, watchlist)):
+            lexicon = UserLexicon(terms)
+            [completed] = Linker(None, user_lexicon=lexicon).link(lexicon.find([document]))
+            document = replace(relate(completed), model=document.model)
         yield document
 
 
-def _names_in(word: str, watchlist: Watchlist) -> dict[str, str]:
-    """Names and their ids: "5-HT" is one, and "ACTH-induced" holds one."""
-    if identifier := watchlist.watched_id(word):
-        return {word.strip("-"): identifier}
-    parts = word.split("-") if "-" in word else ()
-    return {part: found for part in parts if (found := watchlist.watched_id(part))}
+def _phrases(words: Sequence[str], clues: Set[str]) -> set[str]:
+    """The runs of several words that hold a clue."""
+    return {
+        " ".join(words[start : start + length])
+        for at, word in enumerate(words)
+        if word in clues
+        for length in range(2, _LONGEST_PHRASE + 1)
+        for start in range(max(at - length + 1, 0), at + 1)
+    }
 
 
-def _mentions(document: Document, names: dict[str, str], watchlist: Watchlist) -> Iterator[Mention]:
-    named = {product for mention in document.mentions for product in watchlist.in_mention(mention)}
-    # A document's own definition of a short form counts for more than the index's.
+def _missing(document: Document, names: dict[str, str], watchlist: Watchlist) -> list[Term]:
+    """Those of the names, given with their ids, whose products the mentions do not have yet."""
+    named = watchlist.mentions_in(document)
     defined = {pair.short: pair.long for pair in document.abbreviations}
-    missing = [
-        name
-        for name, identifier in names.items()
-        if not named.issuperset(products := watchlist.named_in("", (identifier,)))
-        and (name not in defined or not set(products).isdisjoint(watchlist.meant_by(defined[name])))
-    ]
-    if not missing:
-        return
-    taken = {at for mention in document.mentions for at in range(mention.start, mention.end)}
-    choices = "|".join(map(re.escape, sorted(missing, key=len, reverse=True)))
-    for match in re.finditer(rf"(?<![^\W_])(?:{choices})(?![^\W_])", document.text):
-        if taken.isdisjoint(range(*match.span())):
-            yield Mention(*match.span(), match[0], DRUG, ids=(names[match[0]],), linked_by="exact")
+    terms = []
+    for name, identifier in sorted(names.items()):
+        products = set(watchlist.with_id(identifier)) - named.keys()
+        # A document's own definition of a short form counts for more than the index's.
+        if name in defined:
+            products &= set(watchlist.named_by(defined[name]))
+        if products:
+            terms.append(Term(name, identifier, min(product.name for product in products), DRUG))
+    return terms

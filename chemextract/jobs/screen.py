@@ -2,13 +2,13 @@
 
 import enum
 import math
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from chemextract.document import Document
 from chemextract.jobs.documents import without_repeats
-from chemextract.jobs.watchlist import Product, Watchlist
+from chemextract.jobs.products import Product
+from chemextract.jobs.watchlist import Watchlist
 from chemextract.pipeline import Extractor
 from chemextract.report.citation import lacks_abstract
 from chemextract.report.concepts import tally
@@ -20,6 +20,8 @@ WEAKEST_RELATION = 0.02
 _POSSIBLE = 0.5
 # Or a full text's hundreds of unlikely effects would add up to a certainty.
 _EFFECTS_SCORED = 5
+# What "iron dextran" caused was perhaps not caused by a watched dextran.
+_RELATED_NAME = 0.5
 
 
 class Status(enum.StrEnum):
@@ -41,6 +43,7 @@ class Row:
     # Indices into the document's mentions.
     mentions: tuple[int, ...] = ()
     effects: tuple[Pair, ...] = ()
+    by_related_name: bool = False
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,7 @@ def model_thresholds(extractor: Extractor) -> Callable[[Document], float]:
 def _rows(
     document: Document, watchlist: Watchlist, threshold_of: Callable[[Document], float]
 ) -> list[Row]:
-    named = _named(document, watchlist)
+    named = watchlist.mentions_in(document)
     rows = []
     if named:
         concepts = tally(document, {})
@@ -87,20 +90,15 @@ def _rows(
         for product, mentions in named.items():
             own = {concepts[index].number for index in mentions}
             effects = [pair for pair in pairs if pair.drug.number in own]
-            rows.append(_row(kept, product, mentions, effects, threshold))
+            row = _row(kept, product, mentions, effects, threshold)
+            if not any(watchlist.is_itself(product, kept.mentions[index]) for index in mentions):
+                row = replace(row, score=(row.score or 0) * _RELATED_NAME, by_related_name=True)
+            rows.append(row)
     indexed = (product for product in _indexed(document, watchlist) if product not in named)
     rows += (Row(document, product, Status.INDEXED) for product in dict.fromkeys(indexed))
     if not rows and (lacks_abstract(document) or not document.text.strip()):
         rows.append(Row(document, None, Status.NOT_SCREENED))
     return rows
-
-
-def _named(document: Document, watchlist: Watchlist) -> dict[Product, list[int]]:
-    named = defaultdict(list)
-    for index, mention in enumerate(document.mentions):
-        for product in watchlist.in_mention(mention):
-            named[product].append(index)
-    return named
 
 
 def _row(
@@ -134,4 +132,4 @@ def _indexed(document: Document, watchlist: Watchlist) -> Iterator[Product]:
         entries = document.meta.get(key)
         for entry in entries if isinstance(entries, list) else ():
             fields = entry if isinstance(entry, Mapping) else {"name": entry}
-            yield from watchlist.named_in(str(fields.get("name")), (str(fields.get("id")),))
+            yield from watchlist.named_by(str(fields.get("name")), (str(fields.get("id")),))

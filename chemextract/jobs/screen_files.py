@@ -19,7 +19,7 @@ from chemextract.report.citation import (
     other_columns,
     title_of,
 )
-from chemextract.report.concepts import spelling_of
+from chemextract.report.concepts import full_name_of, spelling_of
 from chemextract.report.listing import ListedRow, Listing, figures_html, write_listing
 from chemextract.report.quotes import quote_html, quote_spans, quote_text
 from chemextract.report.wording import Wording, wording
@@ -28,7 +28,12 @@ from chemextract.text.script import language_of
 # Takes the result, a message for each input that could not be read, and the path.
 Writer = Callable[[Screening, Sequence[str], Any], None]
 
-_FINDINGS = ("product", "status", "score", "effects", "evidence", "note", "found_as", "title")
+_FINDINGS = (
+    *("product", "status", "score", "effects", "evidence", "note", "title"),
+    *("found_as", "listed_as", "effect_ids"),
+)
+# A whole price list has hundreds of products for one ingredient.
+_LISTED_NAMES = 5
 _CITATION = {
     "publication_type": "publication_types",
     **{key: key for key in ("date", "journal", "doi", "pmid", "source", "sheet", "row")},
@@ -53,8 +58,8 @@ def _write_workbook(screening: Screening, faults: Sequence[str], path: Path) -> 
     listed = Counter(row.product for row in screening.rows)
     found = Counter(row.product for row in screening.rows if row.status == Status.FOUND)
     products = (
-        [item.name, listed[item], found[item], "; ".join(item.names), "; ".join(item.ids)]
-        for item in screening.products
+        [one.name, listed[one], found[one], *map("; ".join, (one.names, one.ids + one.related_ids))]
+        for one in screening.products
     )
     tables = {
         "screen": _screen_table(screening.rows, faults),
@@ -101,18 +106,25 @@ def _findings(row: Row) -> list[Any]:
     )
     effects = []
     for pair in row.effects:
-        assertion = mentions[pair.passages[0].effect].assertion
-        effects.append(f"{pair.effect.name} ({assertion})" if assertion else pair.effect.name)
-    note = _ENGLISH["no_abstract"] if lacks_abstract(document) else ""
+        effect = mentions[pair.passages[0].effect]
+        name = full_name_of(document, effect)
+        effects.append(f"{name} ({effect.assertion})" if effect.assertion else name)
+    notes = {
+        "no_abstract": lacks_abstract(document),
+        "no_text": not document.text.strip(),
+        "related_name": row.by_related_name,
+    }
     return [
         row.product.name if row.product else "",
         str(row.status),
         None if row.score is None else round(row.score, 3),
         "; ".join(effects),
         "\n".join(dict.fromkeys(quotes)),
-        note if document.text.strip() else _ENGLISH["no_text"],
-        "; ".join(_found_as(row)),
+        ". ".join(_ENGLISH[key] for key, holds in notes.items() if holds),
         title_of(document),
+        "; ".join(_found_as(row)),
+        "; ".join(row.product.names[:_LISTED_NAMES] if row.product else ()),
+        "; ".join(identifier for pair in row.effects for identifier in pair.effect.ids),
     ]
 
 
@@ -161,6 +173,8 @@ def _page_row(row: Row, words: Wording) -> ListedRow:
     )
     if others := [text for text in _found_as(row) if text.casefold() != name.casefold()]:
         product += f"<small>{words['written_as']}: {html.escape('; '.join(others))}</small>"
+    if row.by_related_name:
+        product += f"<small>{words['related_name']}</small>"
 
     about = f"<h2>{html.escape(title_of(document))}</h2>{citation_html(document, words)}"
     if document.text.strip() and not lacks_abstract(document):

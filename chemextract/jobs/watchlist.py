@@ -1,94 +1,124 @@
-"""The watched products, and which of them a mention names."""
+"""The watched products, and which of them a name stands for.
+
+A row too many costs its reader a glance and a missed one may cost a report, so doubt is settled
+in favour of listing.
+"""
 
 import functools
-import re
+import string
 from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
 
 from chemextract.document import Document, Mention
+from chemextract.jobs.products import Product, product_of
 from chemextract.lexicon.keys import name_key
-from chemextract.lexicon.user import UserLexicon
+from chemextract.lexicon.user import Term, UserLexicon
 from chemextract.linking import Linker
 from chemextract.linking.chemicals import acronym_key, is_acronym
 from chemextract.linking.index import Index, Source, Space
+from chemextract.linking.structures import StructureFinder
+from chemextract.store import Model
 
-# "Lipitor 20 mg tablets" is watched as Lipitor.
-_STRENGTH = re.compile(r"\s+\d[\d.,/]*\s*(?:[mµμ]?g|mcg|ml|iu|%)(?![a-z]).*", re.IGNORECASE)
-_COMBINATION = re.compile(r"\s*[/+;]\s*|,\s+|\s+(?:and|with|plus)\s+|\s+\(|\)\Z")
 # A shorter word is more often a code, an element or plain English than a medicine.
-_SHORTEST_WORD, _SHORTEST_ACRONYM = 6, 3
-_WORD = re.compile(f"[A-Za-z]{{{_SHORTEST_WORD},}}")
+_SHORTEST_WORD, _SHORTEST_ACRONYM = 5, 3
+_SHORTEST_CLUE, _LONGEST_PLAIN_WORD = 6, 11
+_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("-", ""), " "))
 
 
-@dataclass(frozen=True)
-class Product:
-    """`names` are those of the user's list, and `ids` what the list or the index says it is."""
-
-    name: str
-    names: tuple[str, ...]
-    ids: tuple[str, ...]
+def words_of(text: str) -> list[str]:
+    """Hyphens stay, as in "5-HT"."""
+    return text.translate(_PUNCTUATION).split()
 
 
 class Watchlist:
     """Rows of the list that share a preferred name or an id are one product."""
 
-    def __init__(self, lexicon: UserLexicon, index: Index) -> None:
+    def __init__(self, lexicon: UserLexicon, model: Model) -> None:
+        self._lexicon, self._index = lexicon, Index.load(model)
         # This linker knows the index only, so that a user's own codes do not hide MeSH's.
-        self._lexicon, self._index, self._linker = lexicon, index, Linker(index)
+        self._linker = Linker(self._index)
+        self._structures = StructureFinder.load(model, opsin=False)
         grouped = defaultdict(list)
         for term in lexicon.terms:
-            grouped[name_key(term.preferred_name or term.name)].append(term)
-        self._by_key: dict[str, Product] = {}
-        self._by_id: dict[str, list[Product]] = defaultdict(list)
-        for key, terms in grouped.items():
-            names = tuple(dict.fromkeys(term.name for term in terms))
-            name = terms[0].preferred_name or terms[0].name
-            given = [term.id for term in terms if term.id]
-            # The other names count only if this one is unknown: one may be an ambiguous short form.
-            linked = [*self._ids_of(name)] or [one for n in names for one in self._ids_of(n)]
-            product = Product(name, names, tuple(dict.fromkeys(given + linked)))
-            self._by_key[key] = product
-            for identifier in product.ids:
-                self._by_id[identifier].append(product)
+            grouped[_product_key(term)].append(term)
+        self._by_key = {key: product_of(terms, self._linker) for key, terms in grouped.items()}
         self.products = tuple(self._by_key.values())
-        self.named_in = functools.lru_cache(maxsize=1 << 16)(self._named_in)
+        self._by_id: dict[str, list[Product]] = defaultdict(list)
+        self._by_skeleton: dict[str, list[Product]] = defaultdict(list)
+        for product in self.products:
+            for identifier in product.ids + product.related_ids:
+                self._by_id[identifier].append(product)
+            if skeleton := self._skeleton(product.name, product.ids):
+                self._by_skeleton[skeleton].append(product)
+        self._all_names = " ".join(item.name.lower() for item in self.products if item.ids)
+        self.named_by = functools.lru_cache(maxsize=1 << 16)(self._named_by)
 
-    def in_mention(self, mention: Mention) -> tuple[Product, ...]:
-        return self.named_in(mention.text, mention.ids)
+    def mentions_in(self, document: Document) -> dict[Product, list[int]]:
+        """The products in a document, each with the indices of its mentions."""
+        defined = {pair.short: pair.long for pair in document.abbreviations}
+        named = defaultdict(list)
+        for index, mention in enumerate(document.mentions):
+            products = self.named_by(mention.text, mention.ids)
+            if mention.text in defined:
+                products += self.named_by(defined[mention.text], mention.ids)
+            for product in dict.fromkeys(products) if products else ():
+                named[product].append(index)
+        return named
 
-    def meant_by(self, name: str) -> tuple[Product, ...]:
-        """The products in a name that no step has linked."""
-        link = self._linker.link_name(name)
-        return self.named_in(name, link.ids if link else ())
+    def is_itself(self, product: Product, mention: Mention) -> bool:
+        """As against a longer name that holds it, an ingredient or a parent."""
+        return not set(mention.ids).isdisjoint(product.ids) or any(
+            self._by_key[_product_key(term)] is product
+            for term in self._lexicon.lookup(mention.text)
+        )
 
-    def watched_id(self, word: str) -> str | None:
-        """The id of a product for which MeSH has this word.
+    def with_id(self, identifier: str) -> list[Product]:
+        return self._by_id.get(identifier, [])
 
-        Nothing says that the word is a name at all, so the index's brand names do not count:
-        among them are Control and Progress.
-        """
-        if len(word) >= _SHORTEST_ACRONYM and is_acronym(word):
-            concepts = self._index.get(Space.CHEMICAL_ACRONYM, acronym_key(word))
-        elif len(word) >= _SHORTEST_WORD:
-            concepts = self._index.get(Space.CHEMICAL, name_key(word), Source.ENTRY_TERM)
-        else:
+    def names_in(self, word: str) -> dict[str, str]:
+        """MeSH's names for products, with their ids: "5-HT" is one, "ACTH-induced" holds one."""
+        if identifier := self.id_of(word):
+            return {word.strip("-"): identifier}
+        parts = word.split("-") if "-" in word else ()
+        return {part: found for part in parts if (found := self.id_of(part))}
+
+    def is_clue(self, word: str) -> bool:
+        """Whether a product's name holds the word, as its other names then may."""
+        return len(word) >= _SHORTEST_CLUE and word.lower() in self._all_names
+
+    def id_of(self, word: str) -> str | None:
+        """The id of a product for which the index has this word or phrase."""
+        short = len(word) >= _SHORTEST_ACRONYM and not word.islower() and is_acronym(word)
+        if not short and len(word) < _SHORTEST_WORD:
             return None
+        # Nothing says that the word is a name at all, and Control and Progress are brands.
+        worst = Source.ENTRY_TERM if len(word) <= _LONGEST_PLAIN_WORD else Source.ANNOTATED_ONCE
+        concepts = self._index.get(Space.CHEMICAL_ACRONYM, acronym_key(word)) if short else ()
+        concepts = concepts or self._index.get(Space.CHEMICAL, name_key(word), worst)
         identifier = self._index.describe(concepts[0])[0] if len(concepts) == 1 else None
         return identifier if identifier in self._by_id else None
 
-    def _named_in(self, name: str, ids: tuple[str, ...] = ()) -> tuple[Product, ...]:
+    def _named_by(self, name: str, ids: tuple[str, ...] = ()) -> tuple[Product, ...]:
         """The products that a name is, or holds, as "nab-paclitaxel" holds Taxol."""
         terms = [*self._lexicon.lookup(name)]
         terms += (term for *_, found in self._lexicon.matches(Document(name)) for term in found)
-        products = [self._by_key[name_key(term.preferred_name or term.name)] for term in terms]
-        ids += tuple(filter(None, map(self.watched_id, _WORD.findall(name))))
-        products += (product for one in ids for product in self._by_id.get(one, ()))
+        products = [self._by_key[_product_key(term)] for term in terms]
+        if not ids and not is_acronym(name):
+            link = self._linker.link_name(name)
+            ids = link.ids if link else ()
+        # A name that MeSH lacks may still be known to PubChem.
+        if not ids and len(name) > _SHORTEST_ACRONYM:
+            products += self._by_skeleton.get(self._skeleton(name), ())
+        # What a lone acronym means was settled in its context, by the steps before.
+        words = (word for word in words_of(name) if word != name or not is_acronym(name))
+        ids += tuple(one for word in words for one in self.names_in(word).values())
+        products += (product for one in ids for product in self.with_id(one))
         return tuple(dict.fromkeys(products))
 
-    def _ids_of(self, name: str) -> Iterator[str]:
-        """A combination is watched in each of its ingredients."""
-        name = _STRENGTH.sub("", name)
-        parts = [part for part in _COMBINATION.split(name) if _WORD.search(part)]
-        for link in filter(None, map(self._linker.link_name, [name, *parts])):
-            yield from link.ids
+    def _skeleton(self, name: str, ids: tuple[str, ...] = ()) -> str:
+        """The part of the InChIKey that stereoisomers share."""
+        [structure] = self._structures.find([(name, ids)])
+        return structure.inchikey.partition("-")[0] if structure else ""
+
+
+def _product_key(term: Term) -> str:
+    return name_key(term.preferred_name or term.name)

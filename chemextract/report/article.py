@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from chemextract.document import ADVERSE_EFFECT, Document, Mention, Section
 from chemextract.formats.evidence import Evidence
 from chemextract.report.citation import citation_html, is_title
-from chemextract.report.concepts import Concept, kind_of
+from chemextract.report.concepts import Concept, full_name_of, kind_of
 from chemextract.report.highlight import Mark, marked_text
 from chemextract.report.pairs import Pair, Passage, certainty, find_pairs
 from chemextract.report.quotes import quote_html, quote_spans
@@ -82,6 +82,8 @@ def pair_html(document: Document, evidence: Evidence, pair: Pair, words: Wording
         summary = words["more_evidence"].format(count=len(others))
         best += f"<details><summary>{summary}</summary>{''.join(others)}</details>"
     drug, effect = _ends(document, pair.passages[0])
+    # The effect keeps the author's words: MeSH files pneumonitis under Pneumonia.
+    heading = f"{drug.preferred_name or pair.drug.name} → {full_name_of(document, effect)}"
     notes = [words[effect.assertion]] if effect.assertion in _ASSERTIONS else []
     if pair.type not in (ADVERSE_EFFECT, "CID"):
         notes.append(html.escape(pair.type))
@@ -90,7 +92,7 @@ def pair_html(document: Document, evidence: Evidence, pair: Pair, words: Wording
     return (
         f'<li data-drug="{pair.drug.number}" data-effect="{pair.effect.number}" '
         f'data-score="{certainty(pair.score):.2f}"><p>{score_html(pair.score)}'
-        f"<b>{_name(drug, pair.drug)} → {_name(effect, pair.effect)}</b>"
+        f"<b>{html.escape(heading)}</b>"
         f"{''.join(f' <small>{note}</small>' for note in notes)}</p>{best}</li>"
     )
 
@@ -99,10 +101,6 @@ def score_html(score: float | None) -> str:
     if score is None:
         return ""
     return f'<span class="score" style="--score:{score:.0%}">{score:.2f}</span> '
-
-
-def _name(mention: Mention, concept: Concept) -> str:
-    return html.escape(mention.preferred_name or concept.name)
 
 
 def _ends(document: Document, passage: Passage) -> tuple[Mention, Mention]:

@@ -63,11 +63,10 @@ def spelling_of(document: Document, mention: Mention) -> str:
     return _one_line(mention.text)
 
 
-def full_names(document: Document) -> list[str]:
-    """Each mention's spelling or, for an abbreviation that the document defines, its long form."""
-    long_forms = {pair.short: _one_line(pair.long) for pair in document.abbreviations}
-    spellings = (spelling_of(document, mention) for mention in document.mentions)
-    return [long_forms.get(spelling, spelling) for spelling in spellings]
+def full_name_of(document: Document, mention: Mention) -> str:
+    """A mention's spelling or, for an abbreviation that the document defines, its long form."""
+    spelling = spelling_of(document, mention)
+    return _long_forms(document).get(spelling, spelling)
 
 
 def tally(
@@ -77,20 +76,25 @@ def tally(
 
     Names that share their ids are one concept, unless `by_name` keeps them apart.
     """
-    found = []
-    for mention, name in zip(document.mentions, full_names(document), strict=True):
-        kind = kind_of(mention)
+    found, long_forms = [], _long_forms(document)
+    for mention in document.mentions:
+        kind, spelling = kind_of(mention), spelling_of(document, mention)
+        name = long_forms.get(spelling, spelling)
         key = (kind, mention.ids, _cached_key(name) if by_name or not mention.ids else "")
         if key not in concepts:
             concepts[key] = Concept(len(concepts), kind, mention.ids)
         concept = concepts[key]
         if not (by_name and mention.linked_by == "salt"):
             concept.preferred_name = concept.preferred_name or mention.preferred_name
-        concept.spellings[spelling_of(document, mention)] += 1
+        concept.spellings[spelling] += 1
         concept.full_names[name] += 1
         concept.classes[mention.subtype or mention.type] += 1
         found.append(concept)
     return found
+
+
+def _long_forms(document: Document) -> dict[str, str]:
+    return {pair.short: _one_line(pair.long) for pair in document.abbreviations}
 
 
 @functools.lru_cache(maxsize=1 << 16)

@@ -66,6 +66,7 @@ _PHRASES = {
         "No watched product is named, but there was no abstract or text to read.",
         "対象製品の記載はありませんが、抄録・本文がないため確認できていません。",
     ),
+    "related_name": ("Found only under a related name", "関連する名称でのみ検出"),
     "not_found": ("Not found in any document", "どの文書にも記載のない製品"),
     "not_read": ("Could not be read, and so not screened", "読み込めず、未確認の入力"),
 }

@@ -12,20 +12,19 @@ from chemextract.jobs.screen import screen
 from chemextract.jobs.screen_files import choose_writer
 from chemextract.jobs.watchlist import Watchlist
 from chemextract.lexicon.user import Term, UserLexicon
-from chemextract.linking.index import Index
 from chemextract.pipeline import Settings
 
 TERMS = [Term("Taxol", "P-1"), Term("ZK-12", None, "Zeta"), Term("Eliquis"), Term("ヘパリン")]
 
 
 @pytest.fixture(scope="module")
-def index():
-    return Index.load(store.open_model("en"))
+def model():
+    return store.open_model("en")
 
 
 @pytest.fixture(scope="module")
-def watchlist(index):
-    return Watchlist(UserLexicon(TERMS), index)
+def watchlist(model):
+    return Watchlist(UserLexicon(TERMS), model)
 
 
 def report(id, drug, score=None, ids=(), **fields):
@@ -75,16 +74,32 @@ def test_rows_are_ranked_and_none_is_dropped_for_lack_of_a_relation(watchlist):
         ("amlodipine/valsartan", "valsartan", ("MESH:D000068756",)),
         ("metformin hydrochloride", "metformin", ("MESH:D008687",)),
         ("lithium", "lithium carbonate", ("MESH:D016651",)),
+        ("lithium carbonate", "lithium", ("MESH:D008094",)),
+        ("corticotropin", "synthetic ACTH", ()),
         ("ヘパリン", "ﾍﾊﾟﾘﾝ", ()),
     ],
 )
-def test_a_product_is_found_under_its_other_names(index, listed, written, ids):
-    watchlist = Watchlist(UserLexicon([Term(listed)]), index)
+def test_a_product_is_found_under_its_other_names(model, listed, written, ids):
+    watchlist = Watchlist(UserLexicon([Term(listed)]), model)
     documents = [
         report("1", written, 0.9, ids),
         report("2", "docetaxel", 0.9, ("MESH:D000077143",)),
     ]
     assert summary(documents, watchlist) == [("1", listed, "effect found")]
+
+
+def test_a_longer_name_that_holds_the_product_is_marked_and_ranks_lower(watchlist):
+    documents = [report("1", "Taxol C", 0.9), report("2", "Taxol", 0.6)]
+    rows = screen(documents, watchlist, lambda _: 0.5).rows
+    assert [(row.document.id, row.by_related_name) for row in rows] == [("2", False), ("1", True)]
+
+
+def test_a_synonym_of_several_words_replaces_the_disease_inside_it(model):
+    watchlist = Watchlist(UserLexicon([Term("Hepatitis B Vaccines")]), model)
+    disease = Mention(8, 19, "hepatitis B", "Disease")
+    document = Document("She had hepatitis B vaccine.", mentions=(disease,))
+    [found] = with_overlooked([document], watchlist, Settings())
+    assert [(m.text, m.ids) for m in found.mentions] == [("hepatitis B vaccine", ("MESH:D017325",))]
 
 
 def test_several_likely_effects_outrank_one(watchlist):
@@ -99,8 +114,8 @@ def test_several_likely_effects_outrank_one(watchlist):
     assert [(row.document.id, round(row.score, 2)) for row in rows] == [("two", 0.8), ("one", 0.7)]
 
 
-def test_a_synonym_that_the_tagger_missed_is_found_and_related_but_plain_words_are_not(index):
-    watchlist = Watchlist(UserLexicon([Term("corticotropin"), Term("chlordiazepoxide")]), index)
+def test_a_synonym_that_the_tagger_missed_is_found_and_related_but_plain_words_are_not(model):
+    watchlist = Watchlist(UserLexicon([Term("corticotropin"), Term("chlordiazepoxide")]), model)
     text = "ACTH-induced hypertension was worse than in a control."
     missed = Document(text, "missed", (Mention(13, 25, "hypertension", "Disease"),))
     other = Document("The adult care team handover (ACTH) went well.", "defined otherwise")
