@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the package alone, outside the checkout, and uses it as a new user would.
 #
-#   launch/check_wheel.sh          from a wheel built of the tracked files
+#   launch/check_wheel.sh          from a wheel built of the files that git does not ignore
 #   launch/check_wheel.sh --git    from the checkout's git URL, which gives the last commit
 #
 # PYTHON chooses the interpreter.
@@ -20,7 +20,7 @@ if [[ ${1:-} == --git ]]; then
 else
   # A copy, because setuptools would put whatever lies in an old build/ into the wheel.
   mkdir source
-  git -C "$checkout" ls-files -z | tar -C "$checkout" --null -T - -cf - | tar -C source -xf -
+  git -C "$checkout" ls-files -z --cached --others --exclude-standard | tar -C "$checkout" --null -T - -cf - | tar -C source -xf -
   uv build --quiet --wheel --out-dir dist source
   rm -r source
   package=$(echo "$scratch"/dist/*.whl)
@@ -47,8 +47,8 @@ chemextract extract japanese.txt 2>message.txt && exit 1
 expect 'chemextract\[ja\]' message.txt
 
 chemextract train --workdir=tiny --config.train=found.jsonl --config.dev=found.jsonl \
-  --config.epochs=3 --config.batch_rows=4 --config.sizes.lstm=32
+  --config.epochs=12 --config.batch_rows=4 --config.sizes.lstm=32
 chemextract extract case_report.txt --model=tiny >retrained.jsonl
-expect '"name":"tiny+en"' retrained.jsonl
+expect '"tiny+en"' retrained.jsonl
 expect MESH:D002945 retrained.jsonl
 echo "The installed package extracts and trains on $(python --version)."

@@ -38,7 +38,7 @@ class Progress:
         self.documents += documents
         self._done += input_bytes
         now = time.monotonic()
-        if now < self._due or self._hidden:
+        if now < self._due or self._hidden or self._done == self.total_bytes:
             return
         self._due = now + self._interval
         line = self._rate()
