@@ -12,11 +12,6 @@ PATH="$PWD/.venv/bin:$PATH"
 python -m chemextract.experiments.japanese_data build/ja
 chemextract train --config=configs/ja.py --workdir=build/ja/tagger
 chemextract train --config=configs/ja_relations.py --workdir=build/ja/relations
-python - <<'PYTHON'
-from chemextract import store
-
-for part in ("tagger", "relations"):
-    trained = store.open_model(f"build/ja/{part}")
-    files = {name: trained.read_bytes(part, name) for name in trained.parts[part]}
-    store.save_part(store.SHIPPED / "ja", part, "ja", files)
-PYTHON
+for part in tagger relations; do
+  python -m chemextract.experiments.shipping "build/ja/$part" "$part" chemextract/models/ja
+done

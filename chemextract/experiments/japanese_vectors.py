@@ -23,7 +23,7 @@ WIDTH, COMMON_WORDS, MEDICAL_WORDS = 56, 20_000, 25_000
 def _ginza_vectors() -> tuple[dict[str, int], NDArray[np.float32]]:
     """Each word's row, commonest words first, and the rows at unit length."""
     try:
-        from spacy.strings import hash_string
+        from spacy.strings import hash_string  # type: ignore[attr-defined]
         from spacy.vectors import Vectors as SpacyVectors
 
         (folder,) = Path(str(resources.files("ja_ginza"))).glob("ja_ginza-*/vocab")
