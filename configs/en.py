@@ -1,10 +1,9 @@
-"""The tagger of the shipped English model, in two stages. launch/rebuild_en.sh runs both.
+"""The tagger of the shipped English model, in three stages. launch/rebuild_en.sh runs them all.
 
 chemextract train --config=configs/en.py:teacher --workdir=runs/en/teacher
-chemextract train --config=configs/en.py:student --workdir=runs/en/student
 
-The student goes on from the teacher's weights, and also learns from the teacher's labels on
-unlabelled abstracts and patents.
+`teacher` learns from the labelled corpora. `student` goes on from its weights, and also learns from
+its labels on unlabelled text. `final` returns to the labelled corpora, with many more drug names.
 """
 
 from ml_collections import ConfigDict
@@ -43,9 +42,13 @@ OTHER_MEDICINES = r"""(?xi) \b(?:
   | anti(?:biotic|depressant|psychotic|coagulant|convulsant|histamine)s | (?-i:NSAIDs?|SSRIs?)
   | statins | opioids | diuretics | corticosteroids | oral\ contraceptives? | ACE\ inhibitors?
 )\b"""
+PROTEINS_AS_MEDICINES = r"""(?xi) \b(?:
+    interferon[\ -](?:al(?:f|ph)a|beta)(?:[\ -]?[12][ab])?
+  | insulin(?=\ (?:therapy|treatment|injection|infusion|dose|overdose))
+)\b"""
 
 
-def get_config(stage: str = "student") -> ConfigDict:
+def get_config(stage: str = "final") -> ConfigDict:
     config = default_config("runs")
     config.language = "en"
     config.train = LABELLED
@@ -68,8 +71,6 @@ def get_config(stage: str = "student") -> ConfigDict:
     config.update(threshold=0.45, document_evidence=True)
     if stage == "teacher":
         return config
-    if stage != "student":
-        raise ValueError("the stages are teacher and student")
 
     config.update(init_from="runs/en/teacher", train=f"{LABELLED},{TAUGHT}", min_count=25)
     config.update(epochs=12, learning_rate=0.004, input_dropout=0.35, output_dropout=0.4)
@@ -83,4 +84,14 @@ def get_config(stage: str = "student") -> ConfigDict:
         *((corpus, label, "Medicine") for corpus in research for label in ("Chemical", "Other")),
     )
     config.patterns = (("Other", OTHER_MEDICINES),)
+    if stage == "student":
+        return config
+    if stage != "final":
+        raise ValueError("the stages are teacher, student and final")
+
+    config.update(init_from="runs/en/student", train=LABELLED, epochs=3, learning_rate=0.0012)
+    config.repeats = (("bc5cdr", 1.5), ("drugprot", 0.5), ("en-notes", 0.3))
+    config.patterns += (("Other", PROTEINS_AS_MEDICINES),)
+    config.swaps = (("Medicine", "drug"), ("Medicine", "drug&protein"))
+    config.update(swap_rate=1.0, swap_capitals=0.3)
     return config

@@ -1,5 +1,7 @@
-# Sourced by demo.sh and test.sh: `prepare EXTRAS` makes .venv in the checkout, installs the package
+# Sourced by the other scripts: `prepare EXTRAS` makes .venv in the checkout, installs the package
 # there with those extras unless it is up to date, and puts it on PATH.
+
+TEST_EXTRAS=test,ja,libsvm,thundersvm,structures,beam,plots
 
 prepare() {
     cd "$(dirname "${BASH_SOURCE[0]}")/.."

@@ -2,5 +2,5 @@
 # Runs the tests. Further arguments go to pytest.
 set -euo pipefail
 source "$(dirname "$0")/environment.sh"
-prepare test,ja,libsvm,thundersvm,structures,beam,plots
+prepare "$TEST_EXTRAS"
 python -m pytest -q --numprocesses=2 --dist=loadfile "$@"

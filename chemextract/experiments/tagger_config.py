@@ -78,6 +78,8 @@ def default_config(row: str = "runs") -> ConfigDict:
     # with names from the list.
     config.swaps = ()
     config.swap_rate = 0.2
+    # The share of swapped names that get a capital letter, as brand names have.
+    config.swap_capitals = 0.0
 
     # The least probability of a mention; 0 takes the mentions of the best path instead.
     config.threshold = 0.4

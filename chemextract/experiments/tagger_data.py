@@ -88,7 +88,14 @@ def fingerprint(sources: Sequence[Source]) -> str:
 
 
 def listed_names(name_list: str, data_dir: str) -> Iterable[str]:
-    """The names of a kind of public lexicon, or of a file with one name a line."""
+    """The names of a kind of public lexicon, or of a file with one name a line.
+
+    "drug&protein" gives the names, in lower case, that both kinds have.
+    """
+    first, _, second = name_list.partition("&")
+    if first in _LEXICON_KINDS and second in _LEXICON_KINDS:
+        both = [{name.lower() for name in listed_names(kind, data_dir)} for kind in (first, second)]
+        return sorted(set.intersection(*both))
     if name_list in _LEXICON_KINDS:
         return lexicons.names(name_list, data_path("lexicons", data_dir))
     if not Path(name_list).expanduser().is_file():

@@ -36,11 +36,11 @@ class TrainingData:
         self.spec = with_vocabularies(outline, self._encoder, self._examples, config.min_count)
         self._describer = FormDescriber(self.spec)
         self._table = self._describer.describe(self._encoder.forms)
-        self._names: dict[str, list[str]] = {}
+        self._names: dict[str, list[list[str]]] = {}
         for head, name_list in config.swaps:
             names = filter(reads_as_text, listed_names(name_list, config.data_dir))
-            self._names.setdefault(head, []).extend(dict.fromkeys(names))
-            if not self._names[head]:
+            self._names.setdefault(head, []).append(list(dict.fromkeys(names)))
+            if not self._names[head][-1]:
                 raise UsageError(f"{name_list}: no name here is fit to swap into a sentence.")
         self._swappable = [
             swappable_sentences(source, list(self._names), outline.language)
@@ -59,7 +59,8 @@ class TrainingData:
         if self._swappable:
             encoder = self._encoder.copy()
             for source in self._swappable:
-                swapped = swap_names(source, self._names, config.swap_rate * times, rng)
+                rate = config.swap_rate * times
+                swapped = swap_names(source, self._names, rate, config.swap_capitals, rng)
                 parts.append(make_examples(swapped, self.spec, encoder, 1.0))
             table = self._describer.describe(encoder.forms)
         mixed = hide_matches(join_examples(parts), config.match_dropout, rng)

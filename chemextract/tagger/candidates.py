@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from chemextract.tagger import decoding
 from chemextract.tagger.encoding import Units
-from chemextract.tagger.evidence import Evidence, weigh
+from chemextract.tagger.evidence import OWN_PROBABILITY, Evidence, weigh
 from chemextract.tagger.hashing import Indices
 from chemextract.tagger.inference import Readings
 from chemextract.tagger.spec import Head
@@ -39,31 +39,36 @@ def find_candidates(
 ) -> Candidates:
     """`heads` are those of the readings' columns."""
     chances = list(np.ascontiguousarray(readings.chances.swapaxes(0, 1)))
-    columns = []
-    for number, (head, own) in enumerate(zip(heads, chances, strict=True)):
-        if readings.path.size:
-            spans = decoding.path_spans(readings.path[:, number])
-        else:
-            spans = decoding.likely_spans(own, units.sentences, _LEAST_PROBABILITY)
-        scores = decoding.span_probabilities(own, *spans)
-        features = np.zeros((len(scores), 0))
-        if evidence:
-            spans = evidence.with_repeats(spans, scores)
-            others = [decoding.span_probabilities(c, *spans) for c in chances if c is not own]
-            claimed = np.max([0 * spans[0], *others], axis=0)
-            features = evidence.features(spans, own, claimed)
-            scores = weigh(features, head.evidence or np.eye(features.shape[1])[0].tolist())
+    if readings.path.size:
+        spans = [decoding.path_spans(path) for path in readings.path.T]
+    else:
+        spans = [decoding.likely_spans(c, units.sentences, _LEAST_PROBABILITY) for c in chances]
+    scores = [decoding.span_probabilities(c, *s) for c, s in zip(chances, spans, strict=True)]
+    features = [np.zeros((len(own), 0)) for own in scores]
+    if evidence:
+        covers = list(map(evidence.cover, spans, scores))
+        spans = list(map(evidence.with_repeats, spans, scores))
+        for number, head in enumerate(heads):
+            others = [n for n in range(len(heads)) if n != number]
+            elsewhere = [decoding.span_probabilities(chances[n], *spans[number]) for n in others]
+            claimed = np.max([0 * spans[number][0], *elsewhere], axis=0)
+            features[number] = evidence.features(spans[number], chances[number], claimed)
+            scores[number] = weigh(features[number], head.evidence or OWN_PROBABILITY)
+            # A short form has the type of its long form: "dichloromethane (DCM)" is no disease.
+            rivals = [covers[n] for n in others if not heads[n].fallback]
+            lead = np.max([covers[number], *rivals], axis=0) - covers[number]
+            scores[number] *= 1 - evidence.at_long_form(spans[number], lead).clip(0, 1)
             if head.fallback:
                 # Its mention is right only if the span is not another head's as well.
-                scores *= 1 - claimed
-        firsts, lasts = spans
+                scores[number] *= 1 - claimed
+
+    columns = []
+    for number, (head, (firsts, lasts)) in enumerate(zip(heads, spans, strict=True)):
         subtypes = np.full(len(firsts), -1)
         if head.subtyped:
             subtypes = (readings.subtypes[firsts] + readings.subtypes[lasts]).argmax(axis=1)
-        numbers = np.full(len(firsts), number)
-        columns.append(
-            (units.starts[firsts], units.ends[lasts], numbers, scores, subtypes, features)
-        )
+        place = (units.starts[firsts], units.ends[lasts], np.full(len(firsts), number))
+        columns.append((*place, scores[number], subtypes, features[number]))
     return Candidates(*map(np.concatenate, zip(*columns, strict=True)))
 
 

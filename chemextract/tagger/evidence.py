@@ -33,6 +33,7 @@ FEATURES = (
     "unbalanced brackets",
     "other heads",
 )
+OWN_PROBABILITY = tuple(float(name == "log odds") for name in FEATURES)
 # A span this likely is looked for in the rest of its document.
 _WORTH_REPEATING = 0.2
 _LONGEST_REPEAT = 12
@@ -92,8 +93,7 @@ class Evidence:
         """A row of FEATURES for each span. `others` is its best probability in any other head."""
         firsts, lasts = spans
         own = decoding.span_probabilities(chances, firsts, lasts)
-        count = len(self._document_of) + 1
-        cover = np.cumsum(np.bincount(firsts, own, count) - np.bincount(lasts + 1, own, count))
+        cover = self.cover(spans, own)
         rivals = (np.maximum(cover[firsts], cover[lasts]) - own).clip(0, 1)
 
         hashes = self._names(firsts, lasts)
@@ -130,6 +130,16 @@ class Evidence:
         ]
         return np.stack(columns, axis=1)
 
+    def cover(self, spans: Spans, probabilities: NDArray) -> NDArray:
+        """For each unit, the probability that it lies in one of the spans."""
+        count = len(self._document_of) + 1
+        opened = np.bincount(spans[0], probabilities, count)
+        return np.cumsum(opened - np.bincount(spans[1] + 1, probabilities, count))
+
+    def at_long_form(self, spans: Spans, values: NDArray) -> NDArray:
+        """For each span that is a short form, the value at its long form's last unit; else zero."""
+        return _look_up(self._names(*spans), self._names(*self._short), [values[self._long[1]]])[1]
+
     def _names(self, firsts: Indices, lasts: Indices) -> Hashes:
         """Equal for the same spelling in the same document."""
         return self._text.hashes(firsts, lasts + 1) + self._document_of[firsts]
@@ -143,7 +153,7 @@ def fit_weights(features: NDArray[np.float64], correct: NDArray[np.bool_]) -> tu
     """Logistic regression, drawn towards the CRF's own probability where data is scarce."""
     from scipy.optimize import minimize
 
-    prior = np.eye(len(FEATURES))[0]
+    prior = np.array(OWN_PROBABILITY)
 
     def loss(weights: NDArray) -> tuple[float, NDArray]:
         logits, moved = features @ weights, weights - prior

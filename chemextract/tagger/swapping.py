@@ -37,9 +37,16 @@ def swappable_sentences(source: Source, heads: Sequence[str], language: str) -> 
 
 
 def swap_names(
-    source: Source, names: Mapping[str, Sequence[str]], rate: float, rng: np.random.Generator
+    source: Source,
+    names: Mapping[str, Sequence[Sequence[str]]],
+    rate: float,
+    capitals: float,
+    rng: np.random.Generator,
 ) -> Source:
-    """About `rate` copies of each swappable sentence, with names drawn from each head's list."""
+    """About `rate` copies of each swappable sentence, with names drawn from each head's lists.
+
+    A share `capitals` of the names gets a capital letter, as brand names have.
+    """
     copies = (rate * source.rate + rng.random(len(source.documents))).astype(int)
     sentences = []
     for index in np.repeat(np.arange(len(copies)), copies).tolist():
@@ -48,11 +55,12 @@ def swap_names(
         for mention in sentence.mentions:
             name = mention.text
             if _swappable(mention, source, list(names)):
-                listed = names[source.heads[mention.type][0]]
+                lists = names[source.heads[mention.type][0]]
+                listed = lists[rng.integers(len(lists))]
                 name = listed[rng.integers(len(listed))]
                 if mention.text.islower() and name.istitle():
                     name = name.lower()
-                if mention.text[0].isupper():
+                if mention.text[0].isupper() or (capitals and rng.random() < capitals):
                     name = name[0].upper() + name[1:]
                 mention = dataclasses.replace(mention, subtype=None)
             text += sentence.text[done : mention.start]

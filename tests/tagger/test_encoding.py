@@ -123,5 +123,7 @@ def test_swapped_sentences_keep_their_offsets_and_their_abbreviations():
         "", [labelled("No drug. We gave urea and NO.", "urea", "NO")], {"Chemical": ("Chemical",)}
     )
     sentences = swappable_sentences(source, ["Chemical"], "en")
-    swapped = swap_names(sentences, {"Chemical": ["oleic acid"]}, 1.0, np.random.default_rng(0))
+    swapped = swap_names(
+        sentences, {"Chemical": [["oleic acid"]]}, 1.0, 0.0, np.random.default_rng(0)
+    )
     assert swapped.documents == [labelled("We gave oleic acid and NO.", "oleic acid", "NO")]
