@@ -177,6 +177,12 @@ class Extractor:
             for step in self._loaded[language]:
                 results = step(results)
             return results
+        except InputError as error:
+            if len(documents) == 1:
+                return [error]
+            # Halving finds the documents at fault, so that the others keep their results.
+            half = len(documents) // 2
+            return [*self._run(documents[:half], language), *self._run(documents[half:], language)]
         except UsageError as error:
             from chemextract.text.japanese import MISSING_EXTRA
 

@@ -101,6 +101,19 @@ def test_pipe_streams_and_finishes_what_came_before_a_bad_record():
         next(results)
 
 
+def test_a_document_that_a_step_refuses_costs_no_other(monkeypatch):
+    def refuse_the_long(document, language):
+        if len(document.text) > 5:
+            raise InputError(document.text)
+        return document
+
+    monkeypatch.setattr("chemextract.text.assertion.mark_assertions", refuse_the_long)
+    faults = []
+    results = chemextract.load(steps="relations").pipe(["a", "b", "too long", "c"], faults.append)
+    assert [result.text for result in results] == ["a", "b", "c"]
+    assert list(map(str, faults)) == ["too long"]
+
+
 @pytest.mark.parametrize("texts", ["one text", [None], [b"bytes"]])
 def test_pipe_refuses_what_is_not_a_series_of_texts(texts, extractor):
     with pytest.raises(TypeError):

@@ -19,6 +19,8 @@ _GLOSS = re.compile(r"(?<=[a-z] )\([^()]{1,40}\)")
 _KANJI_WITHOUT_KANA = 20
 # A note shorter than this may be Japanese and yet hold nothing but Latin letters.
 _SHORT_NOTE = 200
+# Unless it reads as English: three words in lower case, or one that ends a sentence.
+_ENGLISH_PROSE = re.compile(r"(?:\b[a-z]{2,}\b.*?){3}|\s[a-z]{3,}[.?!]", re.DOTALL)
 _SAMPLED_NOTES, _SAMPLED_CHARACTERS = 500, 50_000
 
 
@@ -34,13 +36,14 @@ def language_of(text: str) -> str:
 
 
 def with_languages(documents: Iterable[Document]) -> Iterator[tuple[Document, str]]:
-    """Pairs each document with its language. Short notes follow their file if that is Japanese."""
+    """Pairs each document with its language. Jottings follow their file if that is Japanese."""
     for source, group in itertools.groupby(documents, lambda document: document.meta.get("source")):
         sample, fault = _sample(group) if source else ([], None)
         whole = language_of("\n".join(note.text for note in sample if len(note.text) < 5_000))
         for document in itertools.chain(sample, () if fault else group):  # noqa: B031
-            follows_file = whole == "ja" and len(document.text) < _SHORT_NOTE
-            yield document, whole if follows_file else language_of(document.text)
+            text = document.text
+            jotted = whole == "ja" and len(text) < _SHORT_NOTE and not _ENGLISH_PROSE.search(text)
+            yield document, whole if jotted else language_of(text)
         if fault:
             raise fault
 

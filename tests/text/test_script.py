@@ -47,6 +47,19 @@ def test_short_notes_follow_their_japanese_file_but_an_english_abstract_does_not
     assert languages("notes.csv", *notes) == ["ja"] * 11 + ["en"]
 
 
+@pytest.mark.parametrize(
+    "note, language",
+    [
+        ("Cisplatin caused deafness.", "en"),
+        ("rash after aspirin", "en"),
+        ("Lipitor 10 mg daily", "ja"),
+        ("WBC 12000, CRP 5.2 mg/dl.", "ja"),
+    ],
+)
+def test_a_short_english_sentence_stays_english_in_a_japanese_file(note, language):
+    assert languages("a.jsonl", "リピトールで筋肉痛が出た。", note) == ["ja", language]
+
+
 def test_a_japanese_row_in_an_english_file_is_not_left_to_the_english_model():
     assert languages("a.csv", ENGLISH, "Aspirin", "発疹あり", ENGLISH) == ["en", "en", "ja", "en"]
 
