@@ -32,7 +32,7 @@ class Tagger:
         runtime.keep_freed_memory()
         self.spec = spec
         self._network = Network.of(spec)
-        self._weights = jax.device_put({k: np.asarray(w, np.float32) for k, w in weights.items()})
+        self._weights = jax.device_put(weights)
         self._describer = FormDescriber(spec)
         self._columns = tuple(number for number, head in enumerate(spec.heads) if head.type)
         self.heads = [spec.heads[number] for number in self._columns]

@@ -111,4 +111,5 @@ def load_tagger(model: store.Model) -> tuple[Spec, Weights]:
         plain["name_filter"] = model.read(PART, "name_filter.npz")["bits"]
     if model.has(PART, "vectors.npz"):
         plain["vectors"] = Vectors(**model.read(PART, "vectors.npz"))
-    return Spec(**plain), model.read(PART, "weights.npz")
+    halves = model.read(PART, "weights.npz")
+    return Spec(**plain), {name: array.astype(np.float32) for name, array in halves.items()}

@@ -81,6 +81,10 @@ def test_a_tiny_model_learns_a_tiny_corpus_with_its_own_types(trained):
     assert max(record["dev_f1"] for record in metrics) == 1
 
 
+def test_weights_load_in_the_precision_that_training_needs(trained):
+    assert {w.dtype.name for w in load_tagger(store.open_model(trained))[1].values()} == {"float32"}
+
+
 def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(corpus, trained, tmp_path):
     run = start(corpus, tmp_path)
     while run.poll() is None and not (tmp_path / "metrics.jsonl").exists():
