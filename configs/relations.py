@@ -4,7 +4,7 @@ chemextract crossval --config=configs/relations.py:ab-path2 --config.corpus=PATH
 chemextract train --config=configs/relations.py:ab-path2 --config.train=PATH --workdir=DIR
 
 Variants: basic, s-path, ab-path and ab-path2 are the paper's; arguments adds each mention's verb
-and role; document is the shipped models' method, which needs no parser.
+and role; names is a control without paths; document is the shipped models' parser-free method.
 """
 
 from ml_collections import ConfigDict

@@ -79,7 +79,7 @@ def table_3(runs: dict[str, Run]) -> Iterator[Sequence[str]]:
     for features, name in SETS.items():
         yield "Paper", name, *(f"{value:.3f}" for value in PAPER[features][:3]), ""
     for corpus, measure in runs.items():
-        for features, name in SETS.items():
+        for features, name in (SETS | {"names": "control: BASIC + names"}).items():
             results = measure(features)
             over_basic = "" if features == "basic" else gain(results, measure("basic"))
             precision, recall = f"{results['precision']:.3f}", f"{results['recall']:.3f}"

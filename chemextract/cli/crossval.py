@@ -2,7 +2,7 @@
 
 chemextract crossval --config=configs/relations.py:ab-path2 --config.corpus=PATH --workdir=DIR
 
-Variants: basic, s-path, ab-path, ab-path2, arguments. The same --workdir resumes.
+Variants: basic, s-path, ab-path, ab-path2, arguments, names. The same --workdir resumes.
 """
 
 from chemextract.cli import config_flag

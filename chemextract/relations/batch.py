@@ -46,8 +46,9 @@ class Batch:
 
 def make_batch(documents: Sequence[Document], language: str, labels: Labels, cues: Cues) -> Batch:
     """Every document must have a drug or an effect."""
-    rows, keys = [], []
-    word_starts, sentence_starts, first_sentences = [], [], []
+    rows, word_starts, first_sentences = [], [], []
+    keys: list[Key] = []
+    sentence_starts: list[int] = []
     offset = 0
     for number, document in enumerate(documents):
         first_sentences.append(len(sentence_starts))

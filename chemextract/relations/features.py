@@ -1,4 +1,4 @@
-"""The features of Miura et al. (2011), Table 2, and two for argument structure."""
+"""The features of Miura et al. (2011), Table 2, argument structure, and a control."""
 
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -128,6 +128,11 @@ def _paths(arguments: Sequence[Argument]) -> list[str]:
     return [lemma for argument in arguments for lemma in argument.path_lemmas]
 
 
+def _own_chunks(pair: Pair) -> list[str]:
+    sides = {"a": pair.a, "b": pair.b}
+    return [f"{side} {x}" for side, one in sides.items() for x in one.tree.lemmas_of(one.path[:1])]
+
+
 def _argument_structure(argument: Argument) -> list[str]:
     chunk, role = syntax.governor(argument.tree, argument.span(argument.offset))
     verb = "" if chunk is None else argument.tree.verbs[chunk]
@@ -148,6 +153,7 @@ FEATURES: dict[str, Callable[[Pair], Iterable[str]]] = {
     "cut_paths_b": lambda pair: _cut_paths(pair.b),
     "other_paths_a": lambda pair: _paths(pair.other_drugs),
     "other_paths_b": lambda pair: _paths(pair.other_effects),
+    "own_chunks": _own_chunks,
     "arguments_a": lambda pair: _argument_structure(pair.a),
     "arguments_b": lambda pair: _argument_structure(pair.b),
 }
@@ -169,6 +175,8 @@ FEATURE_SETS = {
     "ab-path": _AB_PATH,
     "ab-path2": _AB_PATH2,
     "arguments": (*_AB_PATH2, "arguments_a", "arguments_b"),
+    # A control. Every path starts at the mention itself, so paths bring names as well as syntax.
+    "names": (*_BASIC, "own_chunks"),
 }
 
 

@@ -71,7 +71,7 @@ def tokenise(text: str, cuts: Indices) -> Tokens:
     letters = folded[offsets]
     # A cut on a blank passes to the next letter.
     opens = np.zeros(len(letters) + 1, bool)
-    opens[np.append(0, (folded > 0).cumsum(dtype=np.int32))[is_cut]] = True
+    opens[np.append(np.int32(0), (folded > 0).cumsum(dtype=np.int32))[is_cut]] = True
     first = np.flatnonzero(opens[:-1])
     stop = np.append(first[1:], len(letters))
     place = np.arange(len(letters)) - np.repeat(first, stop - first)

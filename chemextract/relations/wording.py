@@ -128,8 +128,8 @@ def _mention_features(
     cue_bags = [_bag(1, before), _bag(2, after)]
     specific = np.concatenate([_numbered(3, close), *cue_bags])
     general = np.concatenate([specific, _numbered(4, wider), _bag(5, left), _bag(6, right)])
-    nearest = np.stack([before[0], after[0]])
-    return _salted(general, batch.is_drug), _salted(specific, batch.is_drug + 2), nearest
+    roles, nearest = batch.is_drug.astype(np.int64), np.stack([before[0], after[0]])
+    return _salted(general, roles), _salted(specific, roles + 2), nearest
 
 
 def _is_repeated(concepts: Indices) -> NDArray[np.bool_]:

@@ -68,6 +68,7 @@ def pair(drug, effect, note=NOTE):
         ("urea", "rash", "other_paths_a", "caused,despite,iron"),
         ("urea", "rash", "other_paths_b", ""),
         ("urea", "dry cough", "other_paths_b", "caused,rash"),
+        ("urea", "dry cough", "own_chunks", "a urea,b cough"),
         ("iron", "rash", "arguments_a", "verb caused,role despite,both caused despite"),
         ("iron", "dry cough", "arguments_b", "verb followed,role nsubj,both followed nsubj"),
     ],
@@ -89,7 +90,7 @@ def test_the_first_root_hangs_on_the_second():
 
 def test_the_sets_are_the_columns_of_the_papers_table():
     sizes = {name: len(features) for name, features in FEATURE_SETS.items()}
-    assert sizes == {"basic": 6, "s-path": 7, "ab-path": 8, "ab-path2": 12, "arguments": 14}
+    assert [sizes[name] for name in ("basic", "s-path", "ab-path", "ab-path2")] == [6, 7, 8, 12]
     assert "shortest_path" not in FEATURE_SETS["ab-path2"]
     features = describe(pair("urea", "rash"), "ab-path")
     assert {"between=caused", "path_a=caused", "path_b=caused"} < features
