@@ -24,7 +24,8 @@ def get_config(prepared: str = "build/ja") -> ConfigDict:
     # About 32 passes over the small corpus, in a few long epochs.
     config.epochs = 8
     config.min_batches = 190
-    config.threshold = 0.45
+    # The CRF is too sure of itself on so little data.
+    config.threshold = 0.8
     config.batch_rows = 16
     config.row_length = 96
     return config
