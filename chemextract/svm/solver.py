@@ -8,6 +8,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -137,4 +138,6 @@ def _start(
         paired = rows[ranks < pairs[twins[rows]]]
         weights[paired] = bounds[paired]
     fields = weights, signs, np.minimum(bounds, 0), np.maximum(bounds, 0)
-    return smo.Dual(*(np.pad(field, (0, length - len(signs))) for field in fields))
+    # NumPy arrays, since `solve` writes each block's results into them.
+    on_host: list[Any] = [np.pad(field, (0, length - len(signs))) for field in fields]
+    return smo.Dual(*on_host)
