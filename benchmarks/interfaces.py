@@ -49,9 +49,10 @@ JAPANESE = {
     "ja-reports.jsonl": "148 reports",
     "ja-small": "1,000 files",
 }
-SPACY = """
+NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+SPACY = f"""
 import json, sys, spacy
-nlp = spacy.load("en_core_web_sm", enable=["ner"])
+nlp = spacy.load("en_core_web_sm", exclude={NOT_NER})
 texts = (json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8"))
 print(sum(len(doc.ents) for doc in nlp.pipe(texts, batch_size=32, n_process=int(sys.argv[2]))))
 """
@@ -227,22 +228,22 @@ def memory() -> None:
             stems = ("".join(chance.choices("abcdeilmnoprstuxz", k=7)) for _ in range(2))
             yield "We gave {}amide and {}yl chloride. ".format(*stems) + text
 
-    table("Peak MB, all steps", ["Resident", "Proportional", "Seconds"])
-    runs = {"3,000 abstracts, one core": ("abstracts.jsonl", 1)}
+    table("Peak MB, all steps", ["Resident", "Proportional"])
+    runs = {"3,000 abstracts, one process": ("abstracts.jsonl", 1)}
     runs["3,000 abstracts"] = ("abstracts.jsonl", 2)
     for count in (30_000, 300_000):
         write_texts(with_new_words(count), f"{count}.jsonl")
         runs[f"{count:,} abstracts with new words"] = (f"{count}.jsonl", 2)
-    for name, (path, cores) in runs.items():
-        cost = extract(path, cores=cores)
-        row(name, [round(cost.resident_mb), round(cost.proportional_mb), cost.seconds])
+    for name, (path, workers) in runs.items():
+        cost = extract(path, f"--workers={workers}")
+        row(name, [round(cost.resident_mb), round(cost.proportional_mb)])
 
 
 def single_calls(texts: list[str]) -> list[float]:
     """The median milliseconds of a call, for chemextract and then for spaCy."""
     import spacy
 
-    systems = [chemextract.load(steps="mentions"), spacy.load("en_core_web_sm", enable=["ner"])]
+    systems = [chemextract.load(steps="mentions"), spacy.load("en_core_web_sm", exclude=NOT_NER)]
     times: list[list[float]] = [[], []]
     for text in texts:
         for system, own in zip(systems, times, strict=True):
@@ -272,16 +273,17 @@ def kills() -> None:
         shutil.rmtree(folder, ignore_errors=True)
     for number in range(300):
         formats.write(documents[number::300], f"files/{number}.jsonl")
-    extract("files", "--output=unbroken/")
+    extract("files", "--output=unbroken/", "--workers=1")
+    run = [*COMMAND, "extract", "files", "--output=killed/", "--workers=2"]
     chance, killed = random.Random(0), 0
     for goal in sorted(chance.sample(range(250), 20)):
-        with subprocess.Popen([*COMMAND, "extract", "files", "--output=killed/"]) as process:
+        with subprocess.Popen(run) as process:
             while process.poll() is None and len(list(Path().glob("killed/*.jsonl"))) < goal:
-                time.sleep(0.002)
-            time.sleep(chance.uniform(0, 0.02) if chance.random() < 0.7 else chance.uniform(0, 0.3))
+                time.sleep(0.02)
+            time.sleep(chance.uniform(0, 0.3))
             process.kill()
         killed += process.returncode != 0
-    extract("files", "--output=killed/")
+    measure(run)
     whole, broken = (
         {path.name: path.read_bytes() for path in Path(folder).iterdir()}
         for folder in ("unbroken", "killed")
