@@ -1,6 +1,7 @@
 """Runs a trained network over units, doing each stage no more often than it must."""
 
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,12 +15,14 @@ from chemextract.tagger import crf, tags
 from chemextract.tagger.batching import lay_out, padded, windows
 from chemextract.tagger.encoding import Units
 from chemextract.tagger.forms import FormBatch, FormTable
-from chemextract.tagger.hashing import ranges
+from chemextract.tagger.hashing import Indices, ranges
 from chemextract.tagger.network import Network
 from chemextract.tagger.spec import Weights
 
-# Few shapes, since each is compiled: one for a short text, and one for bulk.
-_FEW_ROWS, _MANY_ROWS = 4, 32
+# Rows read at one go, and the distinct inputs that they may draw on: for a short text and for bulk.
+# Few shapes, since each is compiled; few rows, so that a batch stays in the CPU's cache.
+_FEW_ROWS, _MANY_ROWS, _BULK_INPUTS = 4, 16, 6144
+_PROJECTED_AT_ONCE = 128
 # One shape only: the last bits of a result depend on it, and a form's embedding is cached.
 _FORMS, _SPELLING_ROWS = 192, 64
 
@@ -39,21 +42,40 @@ def _embed(network: Network, weights: Weights, table: FormBatch) -> Any:
     return network.apply({"params": weights}, table, method=Network.embed)
 
 
+@functools.partial(jax.jit, static_argnums=0)
+def _project(
+    network: Network, weights: Weights, embedded: Array, flags: Array, count: Array
+) -> list[Array]:
+    """The second stage, for the first `count` rows only: the rest are padding."""
+    bound = network.bind({"params": weights})
+
+    def fill(block: Array, tables: list[Array]) -> list[Array]:
+        start = block * _PROJECTED_AT_ONCE
+        rows = (
+            jax.lax.dynamic_slice_in_dim(x, start, _PROJECTED_AT_ONCE) for x in (embedded, flags)
+        )
+        return [
+            jax.lax.dynamic_update_slice_in_dim(table, part, start, 0)
+            for table, part in zip(tables, bound.project(*rows), strict=True)
+        ]
+
+    empty = [jnp.zeros(x.shape) for x in jax.eval_shape(bound.project, embedded, flags)]
+    return jax.lax.fori_loop(0, -(-count // _PROJECTED_AT_ONCE), fill, empty)
+
+
 @functools.partial(jax.jit, static_argnums=(0, 1, 2))
 def _read(
     network: Network,
     heads: tuple[int, ...],
     with_path: bool,
     weights: Weights,
-    embedded: Array,
-    flags: Array,
+    projected: list[Array],
     inputs: Array,
 ) -> Array:
-    """`inputs` is [time, rows]: indices into the distinct `embedded` and `flags`, or -1."""
-    bound = network.bind({"params": weights})
+    """The third stage. `inputs` is [time, rows]: indices into `projected`, or -1."""
     mask = inputs >= 0
-    projected = [table[inputs] for table in bound.project(embedded, flags)]
-    emissions, subtypes = bound.score(projected, mask)
+    gathered = [table[inputs] for table in projected]
+    emissions, subtypes = network.bind({"params": weights}).score(gathered, mask)
     scores = tags.constrain(
         emissions[:, :, heads], weights["transitions"][:, :, heads], mask[:, None]
     )
@@ -89,21 +111,39 @@ def read_units(
     starts, lengths, own_starts, own_lengths = windows(units.sentences, row_length)
     grid, places = lay_out(starts, lengths, row_length)
     keys = units.forms << network.flags | units.flags
-    results, done = [], 0
-    while left := max(len(grid) - done, 0):
-        rows = _MANY_ROWS if left > 3 * _FEW_ROWS else _FEW_ROWS
-        block = padded(grid[done : done + rows], rows, -1).T
-        distinct, inputs = np.unique(keys[block], return_inverse=True)
-        half = block.size // 2
-        distinct = padded(
-            distinct, half if len(distinct) <= half and rows > _FEW_ROWS else 2 * half
-        )
-        forms, flags = np.divmod(distinct, 1 << network.flags)
-        inputs = np.where(block >= 0, inputs.reshape(block.shape), -1).astype(np.int32)
-        arrays = (embedded.take(forms, axis=0), flags.astype(np.int32), inputs)
-        results.append(_read(network, heads, with_path, weights, *arrays))
-        done += rows
+    rows = _MANY_ROWS if len(grid) > 3 * _FEW_ROWS else _FEW_ROWS
+    capacity = max(rows * row_length, _BULK_INPUTS * (rows == _MANY_ROWS))
+    capacity = -(-capacity // _PROJECTED_AT_ONCE) * _PROJECTED_AT_ONCE
+    batches = padded(grid, -(-len(grid) // rows) * rows, -1).reshape(-1, rows, row_length)
+    results = []
+    for distinct, inputs in _sharing_inputs(keys, batches, capacity):
+        forms, flags = np.divmod(padded(distinct, capacity), 1 << network.flags)
+        arrays = (embedded.take(forms, axis=0), flags.astype(np.int32), np.int32(len(distinct)))
+        projected = _project(network, weights, *arrays)
+        reads = [_read(network, heads, with_path, weights, projected, batch.T) for batch in inputs]
+        # Fetched now, so that one table of projections is in memory at a time.
+        results += jax.device_get(reads)
     columns = np.concatenate(results)[ranges(places + own_starts - starts, own_lengths)]
     chances, rest = np.split(columns, [4 * len(heads)], axis=1)
     subtypes, path = np.split(rest, [rest.shape[1] - with_path * len(heads)], axis=1)
     return Readings(chances.reshape(-1, len(heads), 4), subtypes, path)
+
+
+def _sharing_inputs(
+    keys: Indices, batches: Indices, capacity: int
+) -> Iterator[tuple[Indices, NDArray[np.int32]]]:
+    """Runs of batches, as at most `capacity` distinct keys and each unit's index in them."""
+    done = 0
+    while done < len(batches):
+        # Running text repeats itself about four times over.
+        count = max(5 * capacity // batches[0].size, 1)
+        while True:
+            run = batches[done : done + count]
+            distinct, inputs = np.unique(keys[run[run >= 0]], return_inverse=True)
+            if len(distinct) <= capacity:
+                break
+            count = max(len(run) * capacity // len(distinct), 1)
+        indices = np.full(run.shape, -1, np.int32)
+        indices[run >= 0] = inputs
+        yield distinct, indices
+        done += len(run)

@@ -8,20 +8,21 @@ import functools
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jaxtyping import Array, Bool, Float
 
 Pair = tuple[Array, Array]
 
-
-def _sigmoid(x: Array) -> Array:
-    # On a CPU, tanh is one short polynomial, where the logistic function needs exp and a division.
-    return 0.5 * jnp.tanh(0.5 * x) + 0.5
+# For the write, forget, content and read gates. The forget gate starts out mostly open.
+_SCALES_AND_BIASES = np.array([[[0.5, 0.5, 1, 0.5]], [[0, 0.5, 0, 0]]], np.float32)
 
 
 def _cell(gates: Array, cell: Array, present: Array) -> Pair:
-    write, forget, content, read = jnp.split(gates, 4, axis=-1)
-    cell = present * (_sigmoid(forget + 1) * cell + _sigmoid(write) * jnp.tanh(content))
-    return _sigmoid(read) * jnp.tanh(cell), cell
+    """sigmoid(x) is (tanh(x / 2) + 1) / 2, so one pass of tanh serves all four gates."""
+    scales, biases = np.repeat(_SCALES_AND_BIASES, cell.shape[-1], axis=-1)
+    write, forget, content, read = jnp.split(jnp.tanh(gates * scales + biases), 4, axis=-1)
+    cell = present * ((0.5 * forget + 0.5) * cell + (0.5 * write + 0.5) * content)
+    return (0.5 * read + 0.5) * jnp.tanh(cell), cell
 
 
 def _forward(inputs: Array, kernel: Array, mask: Array, reverse: bool) -> tuple[Array, tuple]:
