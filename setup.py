@@ -49,7 +49,7 @@ EXTRAS = {
     "vectors": ["gensim>=4.4"],
     "plots": ["matplotlib>=3.9"],
     "test": ["bioc", "hypothesis", "playwright", "pytest", "pytest-xdist"],
-    "lint": ["import-linter", "mypy", "ruff"],
+    "lint": ["import-linter>=2.18", "mypy", "ruff"],
 }
 
 DATA_SUFFIXES = ("html", "css", "js", "txt", "toml")

@@ -15,7 +15,7 @@ def keep_compilations() -> None:
     """Keeps compiled programs in a private per-user folder, unless JAX was given another."""
     import jax
 
-    if jax.config.jax_compilation_cache_dir:
+    if jax.config.values["jax_compilation_cache_dir"]:
         return
     folder = platformdirs.user_cache_path("chemextract") / "jax"
     # A read-only home only costs the compilation time.

@@ -55,7 +55,8 @@ def development_scores(spec: Spec, weights: Weights, dev: Sequence[Source]) -> d
 
 def with_evidence(spec: Spec, weights: Weights, dev: Sequence[Source]) -> Spec:
     """The spec with each head's evidence weights fitted to the corpora that label it."""
-    features, correct = collections.defaultdict(list), collections.defaultdict(list)
+    features: dict[str, list[np.ndarray]] = collections.defaultdict(list)
+    correct: dict[str, list[bool]] = collections.defaultdict(list)
     for _, head, candidates, gold in judged_candidates(Tagger(spec, weights), dev, True):
         features[head].append(candidates.features)
         correct[head] += [span in gold for span in _spans(candidates)]

@@ -5,6 +5,7 @@ import dataclasses
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import jax
 import numpy as np
@@ -32,7 +33,11 @@ _MOST_SUBTYPES = 100
 def outline_spec(config: ConfigDict, sources: Sequence[Source], workdir: Path) -> Spec:
     """A spec that can encode text. Unless it is fine-tuned, its vocabularies are still empty."""
     heads, subtypes = _heads(config, sources)
-    task = {"heads": heads, "subtypes": subtypes, "threshold": config.threshold or None}
+    task: dict[str, Any] = {
+        "heads": heads,
+        "subtypes": subtypes,
+        "threshold": config.threshold or None,
+    }
     if config.init_from:
         return dataclasses.replace(load_tagger(store.open_model(config.init_from))[0], **task)
     documents = [document for source in sources for document in source.documents]
@@ -54,7 +59,7 @@ def outline_spec(config: ConfigDict, sources: Sequence[Source], workdir: Path) -
         name_filter=build_filter(lists) if lists else None,
         vectors=_read_vectors(config.vectors) if config.vectors else None,
         segmenter=_segmenter(config, documents, language, workdir),
-        **task,  # type: ignore[arg-type]
+        **task,
     )
 
 

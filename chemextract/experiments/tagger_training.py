@@ -52,7 +52,8 @@ def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
     with Checkpoints(workdir / "checkpoints") as checkpoints:
         (state, best), history = checkpoints.restore(replicate((state, best), mesh))
         for epoch in range(len(history), config.epochs):
-            began, losses = time.perf_counter(), []
+            began = time.perf_counter()
+            losses: list[jax.Array] = []
             count, batches = data.epoch(epoch)
             bar = tqdm(batches, f"epoch {epoch + 1}", count, leave=False, disable=_quiet(leader))
             for number, batch in enumerate(bar):

@@ -50,7 +50,7 @@ def windows(sentences: Indices, width: int) -> tuple[Indices, Indices, Indices, 
     steps = np.where(lengths <= width, width, width - 2 * margin)
     counts = -(-lengths // steps)
     firsts, stops, steps = (np.repeat(x, counts) for x in (sentences[:-1], sentences[1:], steps))
-    own_starts = firsts + steps * ranges(np.zeros_like(counts), counts)
+    own_starts: Indices = firsts + steps * ranges(np.zeros_like(counts), counts)
     own_ends = np.minimum(own_starts + steps, stops)
     starts = np.maximum(own_starts - margin, firsts)
     return starts, np.minimum(own_ends + margin, stops) - starts, own_starts, own_ends - own_starts

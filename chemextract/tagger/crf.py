@@ -6,6 +6,7 @@ come last, where the few tags do not get in the way of vector instructions.
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -44,7 +45,7 @@ def _sweep(
     """
     factors = jnp.exp(transitions.swapaxes(0, 1) if reverse else transitions)
 
-    def step(arriving: Array, emission: Array) -> tuple[Array, tuple[Array, Array]]:
+    def step(arriving: Array, emission: Array) -> tuple[Array, Any]:
         odds, shift = _odds(arriving + emission, 0)
         leaving = jnp.log(_fold(combine, odds[:, None] * factors)[0] + _TINY)
         return leaving, (arriving, shift[0])

@@ -152,7 +152,9 @@ class Encoder:
                 found = match_flags(
                     self._spec.name_filter,
                     self._spec.name_lists,
-                    *(values[block] for values in (hashes, shifts, sentence_of)),
+                    hashes[block],
+                    shifts[block],
+                    sentence_of[block],
                 )
                 flags[block] |= found << _EDGE_FLAGS
         return flags

@@ -119,7 +119,7 @@ class Tagger:
     def _forget(self) -> None:
         self._encoder = Encoder(self.spec)
         # The system supplies these pages only when they are written to.
-        self._embedded = np.empty((2 * _MOST_FORMS, form_width(self.spec)), np.float32)
+        self._embedded: np.ndarray = np.empty((2 * _MOST_FORMS, form_width(self.spec)), np.float32)
 
 
 def chunks(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:

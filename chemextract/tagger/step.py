@@ -23,14 +23,8 @@ State = dict[str, Any]
 
 def batch_loss(network: Network, weights: Weights, batch: Batch, key: Array) -> Float[Array, ""]:
     """The negative log-likelihood, summed over sentences and the heads that label each."""
-    emissions, logits = network.apply(
-        {"params": weights},
-        batch.table,
-        batch.forms,
-        batch.flags,
-        batch.mask,
-        rngs={"dropout": key},
-    )
+    bound = network.bind({"params": weights}, rngs={"dropout": key})
+    emissions, logits = bound(batch.table, batch.forms, batch.flags, batch.mask)
     scores = tags.constrain(emissions, weights["transitions"], batch.tags != UNLABELLED)
     gold = crf.path_score(*scores, jnp.maximum(batch.tags, tags.OUTSIDE))
     loss = (crf.log_partition(*scores) - gold).sum()

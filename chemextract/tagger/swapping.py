@@ -56,8 +56,8 @@ def swap_names(
             name = mention.text
             if _swappable(mention, source, list(names)):
                 lists = names[source.heads[mention.type][0]]
-                listed = lists[rng.integers(len(lists))]
-                name = listed[rng.integers(len(listed))]
+                listed = lists[int(rng.integers(len(lists)))]
+                name = listed[int(rng.integers(len(listed)))]
                 if mention.text.islower() and name.istitle():
                     name = name.lower()
                 if mention.text[0].isupper() or (capitals and rng.random() < capitals):

@@ -1,6 +1,5 @@
 """Frozen word vectors: a table for common words, and character n-grams for all others."""
 
-import functools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -54,7 +53,7 @@ class Vectors:
         hashes, _ = hash_strings(words)
         order = np.argsort(hashes)
         # Steps this coarse cost no accuracy, and the arrays deflate to two thirds.
-        scales = np.array([table.std(), ngrams.std()], np.float32) / 8
+        scales = np.array([table.std() / 8, ngrams.std() / 8], np.float32)
         small = [
             np.clip(np.rint(rows / scale), -127, 127).astype(np.int8)
             for rows, scale in zip((table[order], ngrams), scales, strict=True)
@@ -65,7 +64,7 @@ class Vectors:
     def arrays(self) -> Mapping[str, NDArray]:
         return {name: getattr(self, name) for name in self.__dataclass_fields__}
 
-    @functools.cached_property
+    @property
     def width(self) -> int:
         return self.words.shape[1]
 
@@ -76,7 +75,9 @@ class Vectors:
         vectors = self.words[rows] * self.scales[0]
         rare = np.flatnonzero(self.word_hashes[rows] != hashes)
         if len(rare):
-            found, counts = ngram_slots([words[i] for i in rare], len(self.ngrams).bit_length() - 1)
+            found, counts = ngram_slots(
+                [words[i] for i in rare.tolist()], len(self.ngrams).bit_length() - 1
+            )
             sums = np.add.reduceat(self.ngrams[found], np.cumsum(counts) - counts, dtype=np.int16)
             vectors[rare] = sums * (self.scales[1] / counts[:, None]).astype(np.float32)
         return vectors
