@@ -36,7 +36,9 @@ def choose_writer(path: Path | None) -> Writer:
     if suffix not in _WRITERS:
         raise UsageError(f"{path}: compounds writes {', '.join(_WRITERS)}; change the extension.")
     if suffix == ".sdf" and not drawings.can_draw():
-        raise UsageError('SDF needs the "structures" extra; run: pip install ".[structures]"')
+        raise UsageError(
+            'SDF needs the "structures" extra; run: pip install "chemextract[structures]"'
+        )
     return _WRITERS[suffix]
 
 
@@ -85,7 +87,7 @@ def _write_table(compounds: Sequence[Compound], path: Path | None) -> None:
 
 
 def _write_workbook(compounds: Sequence[Compound], path: Path) -> None:
-    places = (
+    places: Iterator[list[Any]] = (
         [row.key, row.name, source.id, "; ".join(filter(None, own)), own.total(), source.file]
         for row in compounds
         for source, own in row.places.items()

@@ -57,7 +57,7 @@ def _write_table(screening: Screening, faults: Sequence[str], path: Path | None)
 def _write_workbook(screening: Screening, faults: Sequence[str], path: Path) -> None:
     listed = Counter(row.product for row in screening.rows)
     found = Counter(row.product for row in screening.rows if row.status == Status.FOUND)
-    products = (
+    products: Iterator[list[Any]] = (
         [one.name, listed[one], found[one], *map("; ".join, (one.names, one.ids + one.related_ids))]
         for one in screening.products
     )

@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+from typing import Any
 from urllib.parse import quote
 
 WIDTH, HEIGHT = 240, 160
@@ -27,7 +28,8 @@ def drawing(smiles: str) -> str | None:
             return None
         # Letters as text are a tenth the size of letters as outlines.
         canvas = rdMolDraw2D.MolDraw2DSVG(WIDTH, HEIGHT, -1, -1, True)
-        options = canvas.drawOptions()
+        # RDKit's type stubs give each option the type of the whole.
+        options: Any = canvas.drawOptions()
         options.clearBackground = False
         options.bondLineWidth = 1.4
         options.fixedBondLength = 26

@@ -69,7 +69,7 @@ def _body(
         f'<button id="earlier" hidden>{words["earlier"]}</button>\n'
     )
     concepts: dict[ConceptKey, Concept] = {}
-    models = {}
+    models: dict[str, None] = {}
     for document in documents:
         yield article_html(document, tally(document, concepts), words, _attributes)
         if document.model:

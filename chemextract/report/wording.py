@@ -57,7 +57,7 @@ _PHRASES = {
     "products": ("Products", "製品"),
     "document": ("Document", "文書"),
     "findings": ("Effects and evidence", "有害事象と根拠"),
-    "effect found": ("Effect found", "有害事象あり"),
+    "effect found": ("Effect found", "有害事象を検出"),
     "possible effect": ("Possible effect", "有害事象の可能性"),
     "no effect found": ("No effect found", "有害事象の検出なし"),
     "indexed only": ("Named only in the indexing", "索引語にのみ記載"),
