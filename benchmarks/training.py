@@ -131,7 +131,7 @@ def jax_trainer(config: ConfigDict, data: TrainingData) -> Callable[[], int]:
 
 def main() -> None:
     runtime.keep_compilations()
-    runtime.keep_freed_memory()
+    runtime.keep_freed_memory(of_any_size=True)
     config = default_config("symbol")
     config.optimiser = "adamw"
     [source], _ = load_sources(config)

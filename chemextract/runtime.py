@@ -7,7 +7,7 @@ import platform
 
 import platformdirs
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -4, -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX, _M_ARENA_MAX = -1, -3, -4, -8
 
 
 @functools.cache
@@ -26,11 +26,17 @@ def keep_compilations() -> None:
 
 
 @functools.cache
-def keep_freed_memory() -> None:
-    """Stops glibc from returning each step's buffers to the system, only to fault them back in."""
+def keep_freed_memory(of_any_size: bool = False) -> None:
+    """Stops glibc from returning each step's buffers to the system, only to fault them back in.
+
+    Up to 32 MB, this only raises two thresholds. Training needs `of_any_size`, which is too much
+    to ask of a program that merely uses the tagger.
+    """
     if platform.system() == "Linux" and platform.libc_ver()[0] == "glibc":
         libc = ctypes.CDLL(None)
-        libc.mallopt(_M_MMAP_MAX, 0)
-        # A thread's own arena maps every block above 64 MB afresh, whatever the other settings.
-        libc.mallopt(_M_ARENA_MAX, 1)
+        libc.mallopt(_M_MMAP_THRESHOLD, 1 << 25)
         libc.mallopt(_M_TRIM_THRESHOLD, 1 << 29)
+        if of_any_size:
+            libc.mallopt(_M_MMAP_MAX, 0)
+            # A thread's own arena maps every block above 64 MB afresh, whatever the other settings.
+            libc.mallopt(_M_ARENA_MAX, 1)

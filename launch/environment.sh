@@ -5,7 +5,8 @@ TEST_EXTRAS=test,ja,libsvm,thundersvm,structures,beam,plots
 
 prepare() {
     cd "$(dirname "${BASH_SOURCE[0]}")/.."
-    if [ ! -d .venv ]; then
+    # pip arrives last, so a half-made .venv is made again.
+    if [ ! -e .venv/bin/pip ] && [ ! -e .venv/Scripts/pip.exe ]; then
         local python
         for python in ${PYTHON:-} python3 python python3.14 python3.13 python3.12 python3.11 ""; do
             if [ -z "$python" ]; then
@@ -14,7 +15,7 @@ prepare() {
             fi
             "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && break
         done
-        "$python" -m venv .venv || { rm -rf .venv; exit 2; }
+        "$python" -m venv .venv
     fi
     # Scripts/ is where Windows keeps them.
     export PATH="$PWD/.venv/bin:$PWD/.venv/Scripts:$PATH"

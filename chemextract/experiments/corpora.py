@@ -77,6 +77,11 @@ def corpus_names(listed: str) -> list[str]:
 
 def load_corpus(name_or_path: str, data_dir: str = "") -> list[Document]:
     """A public corpus by name, or any file or folder that the project can read."""
+    if name_or_path in _PATHS and os.path.exists(name_or_path):
+        raise UsageError(
+            f"{name_or_path}: this names both a public corpus and a path here; "
+            f"write ./{name_or_path} for the path, or run from another folder."
+        )
     if name_or_path in _PARTS:
         whole, belongs = _PARTS[name_or_path]
         documents = load_corpus(whole, data_dir)

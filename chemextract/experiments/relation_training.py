@@ -9,7 +9,6 @@ from ml_collections import ConfigDict
 
 from chemextract import relations, scoring, store
 from chemextract.document import Document
-from chemextract.errors import UsageError
 from chemextract.experiments import relation_corpus
 from chemextract.experiments.crossval import held_out_values
 from chemextract.experiments.relation_stacking import train_document_model
@@ -29,7 +28,6 @@ def train(config: ConfigDict, workdir: Path) -> None:
     development = relation_corpus.load_corpora(config.dev, config) if config.dev else {}
     documents = [document for corpus in corpora.values() for document in corpus]
     language = relation_corpus.choose_language(documents, config)
-    _refuse_other_language(workdir, language)
     claim(workdir, config)
     model: relations.RelationModel
     if config.method == "pairs":
@@ -54,16 +52,6 @@ def train(config: ConfigDict, workdir: Path) -> None:
             file=sys.stderr,
         )
     write_json(Path(workdir) / "results.json", {"format_version": FORMAT_VERSION, "dev": results})
-
-
-def _refuse_other_language(workdir: Path, language: str) -> None:
-    if (Path(workdir) / store.MANIFEST).exists():
-        present = store.open_model(Path(workdir)).language
-        if present != language:
-            raise UsageError(
-                f"{workdir}: this holds a model for {present!r}, but the corpus is in "
-                f"{language!r}; choose another --workdir."
-            )
 
 
 def _train_pair_model(

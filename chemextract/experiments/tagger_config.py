@@ -1,6 +1,7 @@
 """The tagger's default settings."""
 
 import dataclasses
+import re
 
 from ml_collections import ConfigDict
 
@@ -129,3 +130,10 @@ def check_config(config: ConfigDict) -> None:
     for key, holds, wanted in rules:
         if not holds:
             raise UsageError(f"config.{key} is {config[key]!r}, but must be {wanted}.")
+    if not all(isinstance(times, int | float) and times > 0 for _, times in config.repeats):
+        raise UsageError(f"config.repeats is {config.repeats!r}, but its numbers must be above 0.")
+    for label, pattern in config.patterns:
+        try:
+            re.compile(pattern)
+        except re.error as error:
+            raise UsageError(f"config.patterns: that of {label} is faulty ({error}).") from error

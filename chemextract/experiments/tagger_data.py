@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ml_collections import ConfigDict
 
+from chemextract import store
 from chemextract.document import Document, Mention
 from chemextract.errors import UsageError
 from chemextract.experiments.corpora import corpus_names, data_path, load_corpus
@@ -20,8 +21,19 @@ _LEXICON_KINDS = ("chemical", "drug", "protein", "disease")
 _HOLD_OUT_EVERY = 10
 
 
-def load_sources(config: ConfigDict) -> tuple[list[Source], list[Source]]:
+def load_sources(
+    config: ConfigDict, workdir: Path | None = None
+) -> tuple[list[Source], list[Source]]:
     """The training and the development corpora."""
+    for name in corpus_names(config.train) + corpus_names(config.dev):
+        if (
+            workdir
+            and workdir.resolve().is_relative_to(Path(name).expanduser().resolve())
+            and Path(name).expanduser().is_dir()
+        ):
+            raise UsageError(
+                f"{workdir}: this lies in the corpus {name}; choose another --workdir."
+            )
     train = [_load(name, config) for name in corpus_names(config.train)]
     if not any(source.heads for source in train):
         raise UsageError(
@@ -30,6 +42,13 @@ def load_sources(config: ConfigDict) -> tuple[list[Source], list[Source]]:
         )
     if config.dev != "auto":
         dev = [_load(name, config) for name in corpus_names(config.dev)]
+        taught = {head for source in train for head in source.taught}
+        for source in dev:
+            if not source.taught & taught:
+                raise UsageError(
+                    f"{source.name}: its labels ({', '.join(source.heads) or 'none'}) are none of "
+                    f"those trained ({', '.join(sorted(taught))}); check config.dev."
+                )
     elif all(source.name.endswith(":train") for source in train):
         held = {"chemdner", "bc5cdr", "nlm-chem"}
         corpora = [source.name.removesuffix(":train") for source in train]
@@ -78,8 +97,15 @@ def _part(source: Source, held_out: bool) -> Source:
     return dataclasses.replace(source, documents=documents)
 
 
-def fingerprint(sources: Sequence[Source]) -> str:
+def fingerprint(config: ConfigDict, sources: Sequence[Source]) -> str:
+    """Changes with the corpora, and with the files that the config names."""
     digest = hashlib.sha256()
+    files = [config.vectors, *config.name_lists, *(names for _, names in config.swaps)]
+    for path in (Path(name).expanduser() for name in files):
+        if path.is_file():
+            digest.update(path.read_bytes())
+    if config.init_from:
+        digest.update(repr(store.open_model(config.init_from).parts.get("tagger")).encode())
     for source in sources:
         for document in source.documents:
             spans = [(m.start, m.end, m.type) for m in document.mentions]

@@ -18,22 +18,33 @@ Spans = set[tuple[int, int]]
 
 
 def judged_candidates(
-    tagger: Tagger, dev: Sequence[Source], with_evidence: bool
+    tagger: Tagger, dev: Sequence[Source], for_evidence: bool
 ) -> Iterator[tuple[str, str, Candidates, Spans]]:
-    """Corpus, head, candidates and gold spans, for each chunk and each head that it labels."""
-    best_path = tagger.spec.threshold is None
+    """Corpus, head, spans and gold spans, for each chunk and each head that it labels.
+
+    The spans are all candidates with their evidence, or else those that the tagger would report.
+    """
+    threshold = tagger.spec.threshold
     for source in dev:
+        taught = [n for n, head in enumerate(tagger.heads) if head.name in source.taught]
         for chunk in chunks(source.documents):
-            _, units, candidates = tagger.candidates(chunk, best_path, with_evidence)
-            for number, head in enumerate(tagger.heads):
-                if candidates and head.name in source.taught:
-                    gold = {
-                        (offset + mention.start, offset + mention.end)
-                        for offset, document in zip(units.documents.tolist(), chunk, strict=True)
-                        for mention in document.mentions
-                        if head.name in source.heads.get(mention.type, ())
-                    }
-                    yield source.name, head.name, candidates.take(candidates.heads == number), gold
+            _, units, candidates = tagger.candidates(chunk, threshold is None, for_evidence)
+            if not candidates:
+                continue
+            for number in taught:
+                head, found = tagger.heads[number], candidates
+                if not for_evidence:
+                    # Ordinary heads compete for the text. A fallback head is judged by itself.
+                    rivals = [n for n in taught if not (head.fallback or tagger.heads[n].fallback)]
+                    found = found.take(np.isin(found.heads, [number, *rivals]))
+                    found = choose(found, tagger.heads, threshold)
+                gold = {
+                    (offset + mention.start, offset + mention.end)
+                    for offset, document in zip(units.documents.tolist(), chunk, strict=True)
+                    for mention in document.mentions
+                    if head.name in source.heads.get(mention.type, ())
+                }
+                yield source.name, head.name, found.take(found.heads == number), gold
 
 
 def _spans(candidates: Candidates) -> list[tuple[int, int]]:
@@ -44,8 +55,7 @@ def development_scores(spec: Spec, weights: Weights, dev: Sequence[Source]) -> d
     """Exact-span F1 of each head on each corpus that labels it, and over all their mentions."""
     tagger = Tagger(spec, weights)
     scores: dict[str, Score] = collections.defaultdict(Score)
-    for corpus, head, candidates, gold in judged_candidates(tagger, dev, with_evidence=False):
-        chosen = choose(candidates, tagger.heads, spec.threshold)
+    for corpus, head, chosen, gold in judged_candidates(tagger, dev, for_evidence=False):
         scores[f"{corpus} {head}"] += Score.of(gold, set(_spans(chosen)))
     if not scores:
         return {}

@@ -150,13 +150,13 @@ def starting_weights(config: ConfigDict, spec: Spec) -> Weights:
     for name in weights.keys() - {"emissions", "transitions", "subtypes"}:
         # Embeddings may have gained rows.
         weights[name][: len(learned[name])] = learned[name]
-    names = [head.name for head in base.heads]
+    # A corpus labelled "Drug" goes on from the head that gave that type, whatever its name.
+    known = {head.type: n for n, head in enumerate(base.heads)}
+    known |= {head.name: n for n, head in enumerate(base.heads)}
     for number, head in enumerate(spec.heads):
-        if head.name in names:
-            weights["emissions"][:, number] = learned["emissions"][:, names.index(head.name)]
-            weights["transitions"][..., number] = learned["transitions"][
-                ..., names.index(head.name)
-            ]
+        if head.name in known:
+            weights["emissions"][:, number] = learned["emissions"][:, known[head.name]]
+            weights["transitions"][..., number] = learned["transitions"][..., known[head.name]]
     if spec.subtypes and spec.subtypes == base.subtypes:
         weights["subtypes"] = learned["subtypes"]
     return weights

@@ -1,6 +1,7 @@
 """Trains a tagger in a workdir, resuming from its last checkpoint."""
 
 import json
+import shutil
 import sys
 import time
 from collections.abc import Sequence
@@ -14,7 +15,7 @@ from tqdm import tqdm
 
 from chemextract import runtime
 from chemextract.atomic import atomic_file
-from chemextract.errors import UsageError
+from chemextract.errors import ChemextractError, UsageError
 from chemextract.experiments import workdir as workdirs
 from chemextract.experiments.tagger_checkpoints import Checkpoints
 from chemextract.experiments.tagger_config import check_config
@@ -38,12 +39,10 @@ def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
     if config.batch_rows % jax.device_count():
         raise UsageError(f"config.batch_rows must be a multiple of {jax.device_count()} devices.")
     runtime.keep_compilations()
-    runtime.keep_freed_memory()
+    runtime.keep_freed_memory(of_any_size=True)
     leader = jax.process_index() == 0
-    sources, dev = load_sources(config)
-    if leader:
-        workdirs.claim(workdir, config, fingerprint([*sources, *dev]))
-    data = TrainingData(config, sources, outline_spec(config, sources, workdir))
+    sources, dev = load_sources(config, workdir)
+    data = _prepare(config, workdir, sources, dev, leader)
     spec, mesh, optimiser = data.spec, device_mesh(), make_optimiser(config)
     step = make_step(Network.of(spec, config.input_dropout, config.output_dropout), optimiser, mesh)
     best = starting_weights(config, spec)
@@ -86,6 +85,23 @@ def train(config: ConfigDict, workdir: Path) -> list[dict[str, Any]]:
         _write_metrics(workdir, history)
         _write_card(workdir, config, spec, history)
     return history
+
+
+def _prepare(
+    config: ConfigDict, workdir: Path, sources: list[Source], dev: list[Source], leader: bool
+) -> TrainingData:
+    record, checkpoints = workdir / "config.json", workdir / "checkpoints"
+    fresh = leader and not record.exists() and not checkpoints.exists()
+    if leader:
+        workdirs.claim(workdir, config, fingerprint(config, [*sources, *dev]))
+    try:
+        return TrainingData(config, sources, outline_spec(config, sources, workdir))
+    except ChemextractError:
+        # A run that never began must not hold its workdir to a mistyped setting.
+        if fresh:
+            shutil.rmtree(checkpoints, ignore_errors=True)
+            record.unlink()
+        raise
 
 
 def _join_hosts(settings: ConfigDict) -> None:

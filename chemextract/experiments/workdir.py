@@ -20,6 +20,12 @@ def claim(workdir: Path, config: ConfigDict, data: str = "") -> None:
     path = Path(workdir) / "config.json"
     settings = json.loads(config.to_json_best_effort())
     if not path.exists():
+        for name in ("manifest.json", "metrics.jsonl"):
+            if path.with_name(name).exists():
+                raise UsageError(
+                    f"{workdir}: this folder has a {name} that no run of ours made here, "
+                    "and it would be overwritten; choose another --workdir."
+                )
         record = {"format_version": FORMAT_VERSION, "config": settings, "data": data}
         write_json(path, record)
         return
@@ -38,7 +44,7 @@ def claim(workdir: Path, config: ConfigDict, data: str = "") -> None:
         raise UsageError(f"{workdir}: this holds another kind of run; choose another --workdir.")
     if record.get("data", "") != data:
         raise UsageError(
-            f"{workdir}: the corpus has changed since this run was started; "
+            f"{workdir}: the corpus or another input has changed since this run was started; "
             "choose another --workdir."
         )
 

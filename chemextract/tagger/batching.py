@@ -49,8 +49,9 @@ def windows(sentences: Indices, width: int) -> tuple[Indices, Indices, Indices, 
     lengths = np.diff(sentences)
     steps = np.where(lengths <= width, width, width - 2 * margin)
     counts = -(-lengths // steps)
-    firsts, stops, steps = (np.repeat(x, counts) for x in (sentences[:-1], sentences[1:], steps))
-    own_starts: Indices = firsts + steps * ranges(np.zeros_like(counts), counts)
+    firsts, stops = np.repeat(sentences[:-1], counts), np.repeat(sentences[1:], counts)
+    steps = np.repeat(steps, counts)
+    own_starts = firsts + steps * ranges(np.zeros_like(counts), counts)
     own_ends = np.minimum(own_starts + steps, stops)
     starts = np.maximum(own_starts - margin, firsts)
     return starts, np.minimum(own_ends + margin, stops) - starts, own_starts, own_ends - own_starts

@@ -27,6 +27,8 @@ _CHUNK_CHARACTERS = 250_000
 class Tagger:
     """A trained tagger. It may be called from several threads."""
 
+    _embedded: np.ndarray
+
     def __init__(self, spec: Spec, weights: Weights) -> None:
         runtime.keep_compilations()
         runtime.keep_freed_memory()
@@ -119,7 +121,7 @@ class Tagger:
     def _forget(self) -> None:
         self._encoder = Encoder(self.spec)
         # The system supplies these pages only when they are written to.
-        self._embedded: np.ndarray = np.empty((2 * _MOST_FORMS, form_width(self.spec)), np.float32)
+        self._embedded = np.empty((2 * _MOST_FORMS, form_width(self.spec)), np.float32)
 
 
 def chunks(documents: Sequence[Document]) -> Iterator[Sequence[Document]]:

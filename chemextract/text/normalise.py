@@ -34,14 +34,14 @@ def normalise_word(word: str) -> tuple[str, list[int], list[int]]:
     """A word's normal form, and where in `word` each character of that form starts and ends.
 
     A letter and its combining marks share one span, as do the characters that a ligature expands
-    to. Invisible characters belong to no span.
+    to. Invisible characters and line breaks belong to no span.
     """
     clusters: list[list[int]] = []
     for index, character in enumerate(word):
         combines = unicodedata.combining(character) or character in _HALF_WIDTH_VOICING
         if combines and clusters:
             clusters[-1][1] = index + 1
-        elif _PLAIN.get(ord(character)) != "":
+        elif _PLAIN.get(ord(character)) != "" and not character.isspace():
             clusters.append([index, index + 1])
     # NFKC writes a free-standing accent as a space and a mark, but a word holds no space.
     forms = [normalise(word[start:end]).replace(" ", "") for start, end in clusters]

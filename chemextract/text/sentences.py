@@ -17,17 +17,23 @@ _CANDIDATE = re.compile(
 )
 _LAST_WORD = re.compile(r"[^\s(\[]*\Z")
 _NEVER_FINAL = re.compile(
-    r"(?i:vs|cf|ca|approx|viz|figs?|eqs?|refs?|tab|suppl|vol|pp|e\.g|i\.e|spp?|subsp|var|cv)"
-    r"|Drs?|Mrs?|Ms|Prof|St|U\.S|Pat|Ser|Nos?"
+    r"(?i:vs|approx|viz|figs?|eqs?|refs?|suppl|vol|e\.g|i\.e)|[Cc]f|ca|pp|subsp|var|cv"
+    r"|Drs?|Mrs?|Ms|Prof|St|Tab|Pat|Nos?"
 )
 # These end a sentence about as often as not: "i.p.", "et al.", "Co.".
-_SELDOM_FINAL = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]{1,2}|al|etc|no|wt|resp|Co|Inc|Ltd|Corp")
+_SELDOM_FINAL = re.compile(
+    r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]{1,2}|al|etc|no|wt|resp|spp?|Ser|Co|Inc|Ltd|Corp"
+)
 _OPENER = re.compile(
     r"(?:A|After|All|An|As|At|Both|But|By|During|For|He|Her|Here|His|However|In|It|No|On|Our|She"
     r"|The|There|These|They|This|Thus|To|We|When|[A-Z]{5,})\b"
 )
 # Names such as "p53", "mRNA" and "β-carotene" open a sentence in lower case.
 _LOWER_CASE_NAME = re.compile(r"[a-z]{1,3}[A-Z0-9-]|[^a-z]")
+# Three or more lines too short to have been wrapped, with no sign of running prose: a plain list.
+_ITEM = r"[ \t]*+(?=[^\r\n]{1,28}+(?![^\r\n])|\S++[ \t]*+(?![^\r\n]))[^\r\n]++(?<![.,;-])"
+_PLAIN_LIST = re.compile(rf"^(?:{_ITEM}(?:\r?\n|\Z)){{3,}}+", re.MULTILINE)
+_PROSE = re.compile(r"\b(?:the|of|and|was|were|is|with|in|to|by|at|as)\b")
 
 
 def passage_spans(document: Document) -> list[Span]:
@@ -52,6 +58,12 @@ def sentence_spans(document: Document, language: str = "en") -> list[Span]:
 
 def _english_spans(text: str) -> list[Span]:
     cuts = [match.end() for match in _CANDIDATE.finditer(text) if _ends_sentence(text, match)]
+    if text.count("\n") > 1:
+        for found in _PLAIN_LIST.finditer(text):
+            if not _PROSE.search(found[0]):
+                lengths = map(len, found[0].splitlines(keepends=True))
+                cuts += itertools.accumulate(lengths, initial=found.start())
+        cuts.sort()
     spans = []
     for start, end in itertools.pairwise([0, *cuts, len(text)]):
         sentence = text[start:end].lstrip()

@@ -12,6 +12,8 @@ import pytest
 from chemextract import store
 from chemextract.cli.main import main
 from chemextract.document import Document
+from chemextract.experiments import tagger_training
+from chemextract.experiments.shipping import copy_part
 from chemextract.tagger.predict import Tagger
 from chemextract.tagger.spec import load_tagger
 
@@ -124,7 +126,7 @@ def test_two_processes_give_the_weights_of_one(corpus, trained, tmp_path):
 
 def test_fine_tuning_keeps_what_was_learned_and_adds_a_type(trained, tmp_path):
     # "nitric oxide" is in the first corpus only.
-    names = {"Chemical": ["urea", "ethanol"], "Plant": ["oak", "fern"]}
+    names = {"Chemical": ["urea", "oleic acid", "5-fluorouracil"], "Plant": ["oak", "fern"]}
     corpus = write_corpus(tmp_path / "plants.jsonl", names)
     tuning = (f"--config.init_from={trained}", "--config.learning_rate=0.005", "--config.dev=")
     assert main(arguments(corpus, tmp_path / "run", *tuning)) == 0
@@ -145,3 +147,47 @@ def test_a_wrong_setting_is_one_line(corpus, trained, capsys, flag, message):
     assert main(arguments(corpus, trained, flag)) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+def test_a_model_in_the_workdir_is_never_overwritten(corpus, trained, tmp_path, capsys):
+    copy_part(trained, "tagger", tmp_path)
+    assert main(arguments(corpus, tmp_path)) == 2
+    assert "would be overwritten" in capsys.readouterr().err
+    np.testing.assert_array_equal(weights(tmp_path), weights(trained))
+
+
+@pytest.mark.parametrize("flag", ["--config.init_from=enn", "--config.name_lists=absent.txt"])
+def test_a_mistyped_input_leaves_the_workdir_free(corpus, tmp_path, flag):
+    assert main(arguments(corpus, tmp_path, flag)) == 2
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_development_set_with_other_labels_is_refused(corpus, tmp_path, capsys):
+    dev = write_corpus(tmp_path / "dev.jsonl", {"CHEM": ["urea"], "ORG": ["liver"]})
+    assert main(arguments(corpus, tmp_path / "run", f"--config.dev={dev}")) == 2
+    assert "none of those trained (Chemical, Organ)" in capsys.readouterr().err
+
+
+def test_the_best_epoch_is_kept_and_not_the_last(corpus, tmp_path, monkeypatch):
+    scored, scores = [], iter([0.5, 0.9, 0.7])
+
+    def development_scores(spec, epoch_weights, dev):
+        scored.append(np.concatenate([epoch_weights[k].ravel() for k in sorted(epoch_weights)]))
+        return {"dev_f1": next(scores)}
+
+    monkeypatch.setattr(tagger_training, "development_scores", development_scores)
+    assert main(arguments(corpus, tmp_path)) == 0
+    np.testing.assert_array_equal(weights(tmp_path), scored[1].astype(np.float16))
+
+
+def test_listed_names_are_found_with_the_options_of_the_shipped_recipe(corpus, tmp_path):
+    names = tmp_path / "names.txt"
+    names.write_text("\n".join(a + b for a in ("bor", "xen", "arg", "rad") for b in ("on", "ane")))
+    options = (
+        "optimiser=muon", "document_evidence=true", f"name_lists={names}", "swap_rate=1",
+        f"swaps=[('Compound', {str(names)!r})]", "head_types=[('Body', '')]",
+        "labels=[('', 'Chemical', 'Compound'), ('', 'Organ', 'Body')]",
+    )  # fmt: skip
+    assert main(arguments(corpus, tmp_path / "run", *(f"--config.{o}" for o in options))) == 0
+    assert found(tmp_path / "run", "Then liver and xenon and more.") == [("xenon", "Compound")]
+    assert load_tagger(store.open_model(tmp_path / "run"))[0].heads[1].evidence

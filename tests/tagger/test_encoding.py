@@ -58,6 +58,7 @@ def test_units_point_into_the_untouched_text_and_leave_nothing_visible_out(texts
         ("got\u200c\ufe0f cis\xadplatin", "got cisplatin"),
         ("5\u2011fluorouracil 2,4\u2013dinitrophenol", "5-fluorouracil 2,4-dinitrophenol"),
         ("sodium\r\nvalproate", "sodium\xa0valproate"),
+        ("5-\r\nfluorouracil", "5-fluorouracil"),
         ("sulﬁde H₂O₂", "sulfide H2O2"),
         ("ﾊﾞﾝｺﾏｲｼﾝ", "バンコマイシン"),
         (unicodedata.normalize("NFD", "バルプロ酸"), "バルプロ酸"),
