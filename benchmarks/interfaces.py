@@ -6,7 +6,7 @@ Prints the tables of docs/scale.md. Needs Linux, two idle cores, the corpora in 
 the extra ja, and spaCy's en_core_web_sm. No extractor sees a timed text twice.
 """
 
-import dataclasses
+import contextlib
 import itertools
 import os
 import random
@@ -50,49 +50,42 @@ JAPANESE = {
     "ja-small": "1,000 files",
 }
 NOT_NER = ["tok2vec", "tagger", "parser", "senter", "attribute_ruler", "lemmatizer"]
+# OpenBLAS and batches of 8 are the fastest of the settings that tagging.py tries.
 SPACY = f"""
-import json, sys, spacy
+import json, sys, spacy, thinc.api
+thinc.api.set_current_ops(thinc.api.NumpyOps(use_blis=False))
 nlp = spacy.load("en_core_web_sm", exclude={NOT_NER})
 texts = (json.loads(line)["text"] for line in open(sys.argv[1], encoding="utf-8"))
-print(sum(len(doc.ents) for doc in nlp.pipe(texts, batch_size=32, n_process=int(sys.argv[2]))))
+print(sum(len(doc.ents) for doc in nlp.pipe(texts, batch_size=8, n_process=2)))
 """
 
 
-@dataclasses.dataclass(frozen=True)
-class Cost:
-    seconds: float
-    # Summed over all processes. Resident memory counts a shared library once for each of them.
-    resident_mb: float
-    proportional_mb: float
-
-
-def measure(command: Sequence[object], cores: int = 2) -> Cost:
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
-    resident = proportional = 0
+def measure(command: Sequence[object], cores: int = 2) -> float:
+    """Seconds from start to exit."""
+    allowed = ",".join(map(str, sorted(os.sched_getaffinity(0))[:cores]))
     start = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, command)),
-        stdout=subprocess.DEVNULL,
-        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
-    )
-    watched, due = psutil.Process(process.pid), start + 0.5
-    while process.poll() is None:
-        time.sleep(0.005)
-        if time.perf_counter() > due:
-            due += 0.5
-            try:
-                sizes = [p.memory_full_info() for p in (watched, *watched.children())]
-            except psutil.Error:
-                continue
-            resident = max(resident, sum(size.rss for size in sizes))
-            proportional = max(proportional, sum(size.pss for size in sizes))
-    if process.returncode:
-        sys.exit(f"failed: {command}")
-    return Cost(time.perf_counter() - start, resident / 1e6, proportional / 1e6)
+    pinned = ["taskset", "-c", allowed, *map(str, command)]
+    subprocess.run(pinned, stdout=subprocess.DEVNULL, check=True)
+    return time.perf_counter() - start
 
 
-def extract(*args: object, cores: int = 2) -> Cost:
+def extract(*args: object, cores: int = 2) -> float:
     return measure([*COMMAND, "extract", *args], cores)
+
+
+def peak_megabytes(*args: str) -> list[int]:
+    """Summed over all processes: resident memory, and the same with shared pages counted once."""
+    resident = proportional = 0
+    with psutil.Popen([*COMMAND, "extract", *args], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                sizes = [each.memory_full_info() for each in (process, *process.children())]
+                resident = max(resident, sum(size.rss for size in sizes))
+                proportional = max(proportional, sum(size.pss for size in sizes))
+            time.sleep(0.5)
+    if process.returncode:
+        sys.exit(f"extract failed on {args}")
+    return [resident // 10**6, proportional // 10**6]
 
 
 def table(corner: str, columns: Iterable[str]) -> None:
@@ -151,7 +144,7 @@ def commands() -> None:
 
     def seconds(args: list[str], name: str) -> float:
         shutil.rmtree("out", ignore_errors=True)
-        return measure([*COMMAND, *args, name]).seconds
+        return measure([*COMMAND, *args, name])
 
     table("Seconds", ENGLISH.values())
     for way, args in ways.items():
@@ -181,15 +174,16 @@ def api() -> None:
 
 def conversions() -> None:
     for name in ENGLISH:
-        extract(name, f"--output={name}.done.jsonl")
+        if not Path(f"{name}.done.jsonl").exists():
+            extract(name, f"--output={name}.done.jsonl")
 
     def seconds(name: str, format: str) -> str:
         output = Path("converted", f"{format}{formats.WRITERS.get(format, '.html')}")
         shutil.rmtree(output.parent, ignore_errors=True)
-        costs = [extract(f"{name}.done.jsonl", "--steps=", f"--to={format}", f"--output={output}")]
+        times = [extract(f"{name}.done.jsonl", "--steps=", f"--to={format}", f"--output={output}")]
         if format in formats.READERS:
-            costs.append(extract(output, "--steps="))
-        return " / ".join(f"{cost.seconds:.2f}" for cost in costs)
+            times.append(extract(output, "--steps="))
+        return " / ".join(f"{each:.2f}" for each in times)
 
     table("Seconds to write / read", ENGLISH.values())
     for format in "jsonl pubtator bioc-xml bioc-json brat conll csv xlsx html".split():  # noqa: SIM905
@@ -204,8 +198,8 @@ def scaling() -> None:
     write_texts([patent[: len(patent) // 10]], "tenth.txt")
     table("All steps", ["Seconds", "Ratio"])
 
-    def compare(name: str, slow: Cost, fast: Cost) -> None:
-        row(name, [f"{slow.seconds:.1f} / {fast.seconds:.1f}", slow.seconds / fast.seconds])
+    def compare(name: str, slow: float, fast: float) -> None:
+        row(name, [f"{slow:.1f} / {fast:.1f}", slow / fast])
 
     one = extract("many.jsonl", cores=1)
     compare(f"One core against two, {len(texts):,} abstracts", one, extract("many.jsonl"))
@@ -235,14 +229,15 @@ def memory() -> None:
         write_texts(with_new_words(count), f"{count}.jsonl")
         runs[f"{count:,} abstracts with new words"] = (f"{count}.jsonl", 2)
     for name, (path, workers) in runs.items():
-        cost = extract(path, f"--workers={workers}")
-        row(name, [round(cost.resident_mb), round(cost.proportional_mb)])
+        row(name, peak_megabytes(path, f"--workers={workers}"))
 
 
 def single_calls(texts: list[str]) -> list[float]:
     """The median milliseconds of a call, for chemextract and then for spaCy."""
     import spacy
+    from thinc.api import NumpyOps, set_current_ops
 
+    set_current_ops(NumpyOps(use_blis=False))
     systems = [chemextract.load(steps="mentions"), spacy.load("en_core_web_sm", exclude=NOT_NER)]
     times: list[list[float]] = [[], []]
     for text in texts:
@@ -260,11 +255,11 @@ def against_spacy() -> None:
     with ProcessPoolExecutor(1, get_context("spawn"), os.sched_setaffinity, one_core) as pool:
         ours, theirs = pool.submit(single_calls, texts).result()
     row("A warm call on one abstract, one core, ms", [ours, theirs, theirs / ours])
-    for cores in (1, 2):
-        ours = extract("abstracts.jsonl", MENTIONS, cores=cores).seconds
-        peer = ["env", "OPENBLAS_NUM_THREADS=1", sys.executable, "-c", SPACY, "abstracts.jsonl"]
-        theirs = measure([*peer, cores], cores).seconds
-        row(f"3,000 abstracts with start-up, {cores} cores, s", [ours, theirs, theirs / ours])
+    ours = extract("abstracts.jsonl", MENTIONS)
+    theirs = measure(
+        ["env", "OPENBLAS_NUM_THREADS=1", sys.executable, "-c", SPACY, "abstracts.jsonl"]
+    )
+    row("3,000 abstracts with start-up, two cores, s", [ours, theirs, theirs / ours])
 
 
 def kills() -> None:
