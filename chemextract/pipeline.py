@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 # Each step, and the model part that it runs.
 PARTS = {"mentions": "tagger", "links": "lexicon", "relations": "relations"}
 STEPS = tuple(PARTS)
-BATCH_CHARACTERS = 100_000
+BATCH_CHARACTERS = 200_000
 BATCH_DOCUMENTS = 2_000
 
 StrPath = str | os.PathLike[str]

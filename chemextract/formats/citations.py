@@ -20,6 +20,11 @@ MEDLINE_START = re.compile(r"^PMID- ", re.MULTILINE)
 RIS_START = re.compile(r"^TY {1,2}- ", re.MULTILINE)
 _MEDLINE_FIELD = re.compile(r"(?=.{4}[-–])([A-Z][A-Z0-9]{1,3})\s*[-–](?:\s|$)")
 _RIS_FIELD = re.compile(r"([A-Z][A-Z0-9])\s{1,2}[-–](?:\s|$)")
+_RIS_TYPES = {
+    "JOUR": "Journal Article", "ABST": "Abstract", "BOOK": "Book", "CHAP": "Book Section",
+    "CONF": "Conference Proceedings", "CPAPER": "Conference Paper",
+    "PAT": "Patent", "RPRT": "Report", "THES": "Thesis",
+}  # fmt: skip
 
 
 def _records(
@@ -120,6 +125,6 @@ def read_ris(source: Source) -> Records:
             journal=_one(fields, "JF", "JO", "T2", "JA"),
             authors=_first(fields, "AU", "A1"),
             language=_one(fields, "LA"),
-            publication_types=fields["TY"] + fields["M3"],
+            publication_types=[_RIS_TYPES.get(code, code) for code in fields["TY"]] + fields["M3"],
             keywords=fields["KW"],
         )

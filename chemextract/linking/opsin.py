@@ -13,7 +13,7 @@ MISSING_EXTRA = 'OPSIN needs the "structures" extra; run: pip install "chemextra
 _MISSING_JAVA = (
     "OPSIN needs Java to turn systematic names into structures, but no `java` was found on PATH or "
     "under JAVA_HOME; install a Java runtime (such as from https://adoptium.net), "
-    "or switch OPSIN off."
+    "or pass --noopsin."
 )
 _LONGEST_NAME = 1000
 _SECONDS_TO_START, _SECONDS_A_NAME = 120, 1
@@ -73,7 +73,7 @@ def _run(command: Sequence[str], names: list[str]) -> list[str]:
         said = next((line.strip() for line in output if line.strip()), "no message")
         raise UsageError(
             f"{command[0]}: OPSIN failed ({said[:200]}); install a current Java runtime, "
-            "or switch OPSIN off."
+            "or pass --noopsin."
         )
     return answers
 

@@ -26,6 +26,11 @@ _PROJECTED_AT_ONCE = 128
 # One shape only: the last bits of a result depend on it, and a form's embedding is cached.
 _FORMS, _SPELLING_ROWS = 192, 64
 
+# XLA leaves AVX-512 half used unless asked, which costs a tenth. An unknown option is an error, so
+# it is given only to the versions of JAX that are known to have it.
+_WIDE_VECTORS = {"xla_cpu_prefer_vector_width": 512} if jax.__version_info__ < (0, 13) else {}
+_jit = functools.partial(jax.jit, compiler_options=_WIDE_VECTORS)
+
 
 @dataclass(frozen=True)
 class Readings:
@@ -37,12 +42,12 @@ class Readings:
     path: NDArray[np.float32]  # [units, heads]; no heads unless the best path was asked for
 
 
-@functools.partial(jax.jit, static_argnums=0)
+@functools.partial(_jit, static_argnums=0)
 def _embed(network: Network, weights: Weights, table: FormBatch) -> Any:
     return network.apply({"params": weights}, table, method=Network.embed)
 
 
-@functools.partial(jax.jit, static_argnums=0)
+@functools.partial(_jit, static_argnums=0)
 def _project(
     network: Network, weights: Weights, embedded: Array, flags: Array, count: Array
 ) -> list[Array]:
@@ -63,7 +68,7 @@ def _project(
     return jax.lax.fori_loop(0, -(-count // _PROJECTED_AT_ONCE), fill, empty)
 
 
-@functools.partial(jax.jit, static_argnums=(0, 1, 2))
+@functools.partial(_jit, static_argnums=(0, 1, 2))
 def _read(
     network: Network,
     heads: tuple[int, ...],

@@ -56,10 +56,13 @@ def _initial(key: Array, name: str, shape: tuple[int, ...]) -> Array:
 
 
 def _dense(inputs: Array, weights: Array) -> Array:
-    """The bias is a weight on a constant input, which saves a pass over the wide output."""
+    """The bias costs one more pass over the narrower side: the output, or else the input."""
     flat = inputs.reshape(-1, inputs.shape[-1])
-    flat = jnp.concatenate([flat, jnp.ones_like(flat[:, :1])], axis=1)
-    return (flat @ weights).reshape(*inputs.shape[:-1], -1)
+    if weights.shape[1] < len(weights):
+        outputs = flat @ weights[:-1] + weights[-1:]
+    else:
+        outputs = jnp.concatenate([flat, jnp.ones_like(flat[:, :1])], axis=1) @ weights
+    return outputs.reshape(*inputs.shape[:-1], -1)
 
 
 class Network(nn.Module):
