@@ -181,7 +181,7 @@ def conversions() -> None:
         output = Path("converted", f"{format}{formats.WRITERS.get(format, '.html')}")
         shutil.rmtree(output.parent, ignore_errors=True)
         times = [extract(f"{name}.done.jsonl", "--steps=", f"--to={format}", f"--output={output}")]
-        if format in formats.READERS:
+        if format in formats.READERS and format != "html":
             times.append(extract(output, "--steps="))
         return " / ".join(f"{each:.2f}" for each in times)
 
