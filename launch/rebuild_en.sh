@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Rebuilds the shipped English model from the public data, in about an hour of one core.
+# Rebuilds the shipped English model from the public data, in about 75 minutes of one core.
 #     CHEMEXTRACT_DATA=DIR launch/rebuild_en.sh [MODEL]
 # Started again, it goes on where it stopped. MODEL is chemextract/models/en unless given.
 set -euo pipefail
