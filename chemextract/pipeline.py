@@ -144,7 +144,9 @@ class Extractor:
 
     def model_with(self, part: str, language: str) -> store.Model | None:
         """The first model of a language that has the part: one of those named, or the shipped."""
-        shipped = [store.open_model(language)] if language in store.shipped_names() else []
+        shipped = [
+            store.open_model(store.SHIPPED / n) for n in store.shipped_names() if n == language
+        ]
         models = (model for model in self._models + shipped if model.language == language)
         return next((model for model in models if part in model.parts), None)
 

@@ -66,6 +66,12 @@ def open_model(name: str | Path) -> Model:
     """Opens a shipped model by name (a string such as "en"), or a model folder."""
     folder = SHIPPED / name if name in shipped_names() else Path(name).expanduser()
     path = folder / MANIFEST
+    local = Path(name) / MANIFEST
+    if name in shipped_names() and local.is_file() and not local.samefile(path):
+        raise UsageError(
+            f"{name}: this names both a shipped model and a model folder here; "
+            f"write ./{name} for the folder, or run from another one."
+        )
     if not path.is_file():
         raise UsageError(
             f"{folder}: no model here ({MANIFEST} is missing); "

@@ -42,6 +42,14 @@ def test_a_manifest_that_cannot_be_read_says_why(folder, manifest, message):
         store.open_model(folder)
 
 
+def test_a_folder_named_like_a_shipped_model_is_not_passed_over(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    store.save_part(tmp_path / "en", "mine", "en", {"a.json": 1})
+    with pytest.raises(UsageError, match=r"write \./en"):
+        store.open_model("en")
+    assert list(store.open_model("./en").parts) == ["mine"]
+
+
 def test_objects_are_never_pickled(tmp_path):
     with pytest.raises(ValueError, match="pickle"):
         store.save_part(tmp_path, "tagger", "en", {"a.npz": {"x": np.array([{}])}})
