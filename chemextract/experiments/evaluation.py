@@ -60,11 +60,11 @@ def criteria_for(
     if corpus == "bc5cdr" and not table:
         beside = (path.parent if path.exists() else data_path(corpus, data_dir)) / _RETIRED_IDS
         table = beside if beside.exists() else None
-    renamed = _read_renamed_ids(table) if table else {}
+    renamed = read_renamed_ids(table) if table else {}
     return Criteria(merges=merges or CORPUS_MERGES.get(corpus, {}), renamed_ids=renamed)
 
 
-def _read_renamed_ids(path: Path) -> dict[str, str]:
+def read_renamed_ids(path: Path) -> dict[str, str]:
     renamed = {}
     for line in read_cells(path):
         ids = [plain_id(cell.strip(), {}) for cell in line.cells if cell.strip()]

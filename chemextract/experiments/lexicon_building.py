@@ -1,7 +1,6 @@
 """Rebuilds the part "lexicon" of a model: names, similar diseases and structures."""
 
 import collections
-import csv
 import gc
 import sys
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,6 +10,7 @@ from chemextract import store
 from chemextract.document import Document
 from chemextract.errors import ChemextractError
 from chemextract.experiments.corpora import data_path, load_corpus
+from chemextract.experiments.evaluation import read_renamed_ids
 from chemextract.lexicon.tables import KeyTable
 from chemextract.linking import chemicals, diseases, index_building
 from chemextract.linking.index import PART, Index, Space
@@ -32,8 +32,7 @@ _ANNOTATED_VOTES = 2
 
 def retired_ids(data_dir: str = "") -> dict[str, str]:
     """The MeSH ids in BC5CDR that have since been replaced, with today's."""
-    with data_path("bc5cdr/retired_ids.tsv", data_dir).open(encoding="utf-8") as lines:
-        return {old: new for old, new, *_ in csv.reader(lines, delimiter="\t")}
+    return read_renamed_ids(data_path("bc5cdr/retired_ids.tsv", data_dir))
 
 
 def build_lexicon(model_folder: Path, data_dir: str = "") -> None:

@@ -62,3 +62,7 @@ def padded(values: np.ndarray, length: int, fill: int = 0) -> np.ndarray:
     result = np.full((length, *values.shape[1:]), fill, values.dtype)
     result[: len(values)] = values
     return result
+
+
+def round_up(count: int, step: int) -> int:
+    return -(-count // step) * step

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from chemextract.document import Document
 from chemextract.tagger import tags
-from chemextract.tagger.batching import lay_out, padded
+from chemextract.tagger.batching import lay_out, padded, round_up
 from chemextract.tagger.encoding import Encoder, without_matches
 from chemextract.tagger.forms import FormBatch, FormTable
 from chemextract.tagger.hashing import Indices, ranges
@@ -132,7 +132,7 @@ class Epoch:
         pieces = rng.permutation(np.repeat(np.arange(len(copies)), copies))
         starts = np.cumsum(examples.lengths) - examples.lengths
         grid, _ = lay_out(starts[pieces], examples.lengths[pieces], width)
-        grid = padded(rng.permutation(grid), -(-len(grid) // rows) * rows, -1)
+        grid = padded(rng.permutation(grid), round_up(len(grid), rows), -1)
         return cls(examples, table, grid.reshape(-1, rows, width).transpose(0, 2, 1))
 
     def batches(
@@ -143,8 +143,8 @@ class Epoch:
         distinct = [np.unique(examples.forms[grid], return_inverse=True) for grid in self.grids]
         spellings = [table.spell(chosen) for chosen, _ in distinct]
         # Coarse steps, so that most epochs share one compiled program.
-        forms = _round_up(max(len(chosen) for chosen, _ in distinct), 256)
-        rows = _round_up(max(len(characters) for characters, _ in spellings), 32)
+        forms = round_up(max(len(chosen) for chosen, _ in distinct), 256)
+        rows = round_up(max(len(characters) for characters, _ in spellings), 32)
         for grid, (chosen, inverse), spelling in zip(self.grids, distinct, spellings, strict=True):
             batch = table.batch(chosen, spelling, forms, rows)
             batch.ids[: len(chosen), :2] *= rng.random((len(chosen), 2)) >= unknown_rates[chosen]
@@ -167,7 +167,3 @@ def hide_matches(examples: Examples, rate: float, rng: np.random.Generator) -> E
     flags = examples.flags.copy()
     flags[units] = without_matches(flags[units])
     return dataclasses.replace(examples, flags=flags)
-
-
-def _round_up(count: int, step: int) -> int:
-    return -(-count // step) * step

@@ -12,7 +12,7 @@ from jaxtyping import Array
 from numpy.typing import NDArray
 
 from chemextract.tagger import crf, tags
-from chemextract.tagger.batching import lay_out, padded, windows
+from chemextract.tagger.batching import lay_out, padded, round_up, windows
 from chemextract.tagger.encoding import Units
 from chemextract.tagger.forms import FormBatch, FormTable
 from chemextract.tagger.hashing import Indices, ranges
@@ -118,8 +118,8 @@ def read_units(
     keys = units.forms << network.flags | units.flags
     rows = _MANY_ROWS if len(grid) > 3 * _FEW_ROWS else _FEW_ROWS
     capacity = max(rows * row_length, _BULK_INPUTS * (rows == _MANY_ROWS))
-    capacity = -(-capacity // _PROJECTED_AT_ONCE) * _PROJECTED_AT_ONCE
-    batches = padded(grid, -(-len(grid) // rows) * rows, -1).reshape(-1, rows, row_length)
+    capacity = round_up(capacity, _PROJECTED_AT_ONCE)
+    batches = padded(grid, round_up(len(grid), rows), -1).reshape(-1, rows, row_length)
     results = []
     for distinct, inputs in _sharing_inputs(keys, batches, capacity):
         forms, flags = np.divmod(padded(distinct, capacity), 1 << network.flags)
